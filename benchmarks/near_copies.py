@@ -1,0 +1,48 @@
+"""Lists the package's training problems that are near-copies of a public dev or test problem.
+
+    python benchmarks/near_copies.py PEN_DIR NOUN_MWP_DIR
+
+Texts are compared as sets of word pairs (Korean: character triples) with their numbers masked. Only our own
+ids are printed, so nobody has to read a test problem.
+"""
+
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from eptx.datasets_scripts import Problem, load_problems, read_labels
+from eptx.datasets_scripts.written import DATA
+
+THRESHOLD = 0.6  # Jaccard similarity
+
+
+def shingles(problem: Problem) -> set[tuple[str, ...]]:
+    text = problem.text
+    for quantity in reversed(problem.quantities):
+        text = f"{text[: quantity.start]}0{text[quantity.end :]}"
+    is_korean = re.search("[가-힣]", text)
+    units, size = re.findall(r"\w" if is_korean else r"\w+", text.lower()), 3 if is_korean else 2
+    return {tuple(units[index : index + size]) for index in range(len(units) - size + 1)}
+
+
+def near_copies(public: Sequence[Problem]) -> Iterator[str]:
+    sizes, holders = [], defaultdict(list)
+    for index, each in enumerate(map(shingles, public)):
+        sizes.append(len(each))
+        for shingle in each:
+            holders[shingle].append(index)
+    for path in sorted(DATA.glob("*.jsonl")):
+        for problem in read_labels(path):
+            ours = shingles(problem)
+            shared = Counter(index for shingle in ours for index in holders.get(shingle, ()))
+            if any(count / (len(ours) + sizes[index] - count) >= THRESHOLD for index, count in shared.items()):
+                yield problem.id
+
+
+if __name__ == "__main__":
+    pen_dir, noun_dir = sys.argv[1:]
+    public = [problem for split in ("dev", "test") for problem in load_problems("pen", split, pen_dir)]
+    found = list(near_copies(public + load_problems("noun-mwp", "test", noun_dir)))
+    print("\n".join(found) or "no near-copies")
+    sys.exit(bool(found))

@@ -1,0 +1,1 @@
+"""Quantities, the program language and its exact solver. Nothing here knows of the network."""

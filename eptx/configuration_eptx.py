@@ -1,0 +1,43 @@
+"""EPT-X's settings. The defaults build the paper's model."""
+
+from typing import Any
+
+from .configuration_shared import SolverConfig
+
+_CHOICES = {
+    "variant": ("eptx", "xf", "xu", "p1-only"),
+    "fusion": ("joint", "late"),
+    "explanation_prompt": ("window", "vector"),
+}
+
+
+class EPTXConfig(SolverConfig):
+    """docs/configuration.md describes each field."""
+
+    model_type = "eptx"
+
+    variant: str = "eptx"
+    fusion: str = "joint"
+    quantity_layers: int = 0
+    explanation_prompt: str = "window"
+    window_size: int = 3
+    explanation_layers: int | None = None
+    explanation_vocabulary: list[int] | None = None
+    max_explanation_tokens: int = 40
+    explanation_beams: int = 5
+    block_stutter: bool = False
+    distinct_explanations: bool = False
+    draft_first: bool = False
+    learn_to_decline: bool = False
+    text_loss_weight: float = 0.0
+    explanations_loss_weight: float = 0.0
+    phrase_loss_weight: float = 1.0
+    prompt_token_ids: dict[str, list[int]] | None = None
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        for name, choices in _CHOICES.items():
+            if getattr(self, name) not in choices:
+                raise ValueError(f"{name} must be one of {', '.join(choices)}, not {getattr(self, name)!r}")
+        if self.noun_operators and self.variant == "xf":
+            raise ValueError("EPT-XF never sees the text, so it can't point at nouns")
+        super().__post_init__(**kwargs)

@@ -1,0 +1,12 @@
+"""N-EPT's settings. Without `noun_operators` they build plain EPT."""
+
+from .configuration_shared import SolverConfig
+
+
+class NEPTConfig(SolverConfig):
+    """docs/configuration.md describes each field."""
+
+    model_type = "nept"
+
+    noun_operators: bool = True
+    operator_token_ids: list[list[int]] | None = None

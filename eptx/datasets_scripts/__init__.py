@@ -1,0 +1,41 @@
+"""PEN, Noun-MWP, the written problems and users' label files, all with one set of features."""
+
+from pathlib import Path
+
+import datasets
+
+from . import noun_mwp, pen, written
+from .labels import LabelError, read_labels
+from .problem import FEATURES, Problem
+
+NAMES = (*pen.SPLIT_SETS, *noun_mwp.SPLIT_SETS, *written.FILES)
+
+
+def load_dataset(name: str | Path, data_dir: str | Path | None = None) -> datasets.DatasetDict:
+    """A data set by name, or a label file (whose one split is "train").
+
+    PEN and Noun-MWP are downloaded from their repositories unless `data_dir` is a copy of one.
+    """
+    name = str(name)
+    if name in pen.SPLIT_SETS:
+        return pen.Pen(name, data_dir).load()
+    if name in noun_mwp.SPLIT_SETS:
+        return noun_mwp.NounMwp(name, data_dir).load()
+    if name in written.FILES:
+        return written.Written(name).load()
+    if not Path(name).is_file():
+        raise FileNotFoundError(f"{name} is neither a label file nor one of: {', '.join(NAMES)}")
+    rows = [problem.to_row() for problem in read_labels(name)]
+    if not rows:
+        raise LabelError(f"{name} holds no labels")
+    return datasets.DatasetDict(train=datasets.Dataset.from_list(rows, features=FEATURES))
+
+
+def load_problems(name: str | Path, split: str | None = None, data_dir: str | Path | None = None) -> list[Problem]:
+    """One split as objects. A data set with a single split needs none named, and a label file ignores the name."""
+    splits = load_dataset(name, data_dir)
+    if len(splits) == 1 and (split is None or name not in NAMES):
+        split = next(iter(splits))
+    if split not in splits:
+        raise ValueError(f"choose a split of {name}: {', '.join(map(str, splits))}")
+    return [Problem.from_row(row) for row in splits[split].to_list()]

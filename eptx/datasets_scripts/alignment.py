@@ -1,0 +1,119 @@
+"""Ties labels that name numbers by value, and candidates by spelling, to spans of the text."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from ..algebra.operators import ADD, DIVIDE, FIND, MULTIPLY
+from ..algebra.quantities import Quantity
+from ..algebra.system import Constant, Expression, Leaf, Node, Number, Query, Span, System, Unknown, leaves
+
+_PARTICLES = r"(?:이?(?:네|가|는|은|의|와|과|를|을|도|랑|보다|에게|에서|에|까지|로|으로|부터|께서|이|만|고|입니다)){0,3}"
+_CONTEXT = 30
+
+
+def find_candidate(text: str, name: str) -> Span | None:
+    """The first mention that is a word of its own (but for Korean particles), else the first of any kind."""
+    word = re.escape(name)
+    for pattern in (rf"(?<!\w){word}(?={_PARTICLES}(?![^\W\d]))", rf"(?<!\w){word}", word):
+        if match := re.search(pattern, text):
+            return match.span()
+    return None
+
+
+def sort_candidates(system: System) -> System:
+    """Renumbers the candidates in text order, the only order that a decoder may declare them in."""
+    order = sorted(range(len(system.candidates)), key=system.candidates.__getitem__)
+    renumbered = system.map_leaves(lambda leaf: Unknown(order.index(leaf.index)) if isinstance(leaf, Unknown) else leaf)
+    return replace(renumbered, candidates=tuple(sorted(system.candidates)))
+
+
+def _literal_value(expression: Expression) -> Fraction | None:
+    if not isinstance(expression, Node):
+        return expression.value if isinstance(expression, Constant) else None
+    left, right = _literal_value(expression.left), _literal_value(expression.right)
+    if left is None or not right or expression.operator not in (ADD, MULTIPLY, DIVIDE):
+        return None
+    assert expression.operator.apply
+    return Fraction(expression.operator.apply(left, right))
+
+
+def _fold(node: Node, quantities: Sequence[Quantity]) -> Node:
+    """Rewrites `2 + 3/4` as the one quantity "2 3/4", and splits a `3/4` that the text doesn't have."""
+    values = {each.value for each in quantities}
+    compounds = {each.value for each in quantities if not re.fullmatch(r"[\d.,]+|[a-zA-Z]+|[가-힣]", each.text)}
+
+    def side(expression: Expression) -> Expression:
+        value = _literal_value(expression)
+        if isinstance(expression, Node):
+            is_spelled_out = all(_literal_value(leaf) in values for leaf in leaves(expression))
+            return Constant(value) if value in compounds and not is_spelled_out else _fold(expression, quantities)
+        if value is not None and value not in values and value.denominator != 1:
+            top, bottom = map(Fraction, value.as_integer_ratio())
+            if 10**6 % bottom or {top, bottom} <= values:
+                return Node(DIVIDE, Constant(top), Constant(bottom))
+        return expression
+
+    return Node(node.operator, side(node.left), side(node.right))
+
+
+def _assigns_positions(system: System, values: set[Fraction]) -> bool:
+    """Whether the equations only number the candidates, or step from one to the next, without help of the text."""
+    literals = {leaf.value for each in system.equations for leaf in leaves(each) if isinstance(leaf, Constant)}
+    places = set(map(Fraction, range(len(system.candidates) + 1)))
+    return bool(system.candidates) and literals <= places and not literals <= values
+
+
+def _words(text: str) -> set[str]:
+    return {word[:5] for word in re.findall(r"\w{3,}", text.lower())} - {"the", "numbe"}
+
+
+def _best_mention(text: str, mentions: Sequence[Quantity], phrase: str) -> Quantity:
+    def fit(mention: Quantity) -> tuple[bool, int, int]:
+        near = _words(text[mention.end : mention.end + _CONTEXT // 2])
+        around = _words(text[max(mention.start - _CONTEXT, 0) : mention.end + _CONTEXT])
+        # "one" and "two" mostly count the things that a story is about.
+        return mention.text.lower() not in ("one", "two"), len(around & _words(phrase)), len(near & _words(phrase))
+
+    return max(mentions, key=fit)
+
+
+def align_by_value(
+    text: str, quantities: Sequence[Quantity], system: System, phrases: Mapping[Fraction, str] | None = None
+) -> System:
+    """Replaces the literals of `system` by the quantities they stand for.
+
+    If `phrases` explain the numbers, a literal without one stays a constant. A value with as many mentions
+    as uses is paired off in order; otherwise the mention whose context best fits the phrase takes all uses.
+    """
+    system = replace(system, equations=tuple(_fold(equation, quantities) for equation in system.equations))
+    query, system = system.query, replace(system, query=None)
+    counted = {each.value for each in quantities if not each.ordinal}
+    if _assigns_positions(system, counted) and not phrases:
+        usable = []
+    else:
+        usable = [each for each in quantities if (each.value in phrases if phrases is not None else not each.ordinal)]
+    uses = Counter(leaf.value for leaf in system.leaves() if isinstance(leaf, Constant))
+    seen: Counter[Fraction] = Counter()
+
+    def align(leaf: Leaf) -> Leaf:
+        if not isinstance(leaf, Constant):
+            return leaf
+        mentions = [each for each in usable if each.value == leaf.value]
+        in_digits = [each for each in mentions if not each.text.isalpha()]
+        if not mentions:
+            return leaf
+        seen[leaf.value] += 1
+        for group in (in_digits, mentions):
+            if len(group) == uses[leaf.value]:
+                return Number(quantities.index(group[seen[leaf.value] - 1]))
+        return Number(quantities.index(_best_mention(text, mentions, (phrases or {}).get(leaf.value, ""))))
+
+    system = system.map_leaves(align)
+    if query and query.operator is FIND and isinstance(query.operand, Constant):
+        wanted = [index for index, each in enumerate(quantities) if each.value == query.operand.value]
+        if wanted and (phrases is None or query.operand.value in phrases):
+            query = Query(FIND, Number(wanted[-1]))
+    return replace(system, query=query)

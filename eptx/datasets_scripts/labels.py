@@ -1,0 +1,171 @@
+"""Label files: JSON Lines in the form of the package's own written problems (see docs/data.md)."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from ..algebra.infix import ParseError, parse_equation, parse_expression
+from ..algebra.operators import by_symbol
+from ..algebra.quantities import Quantity, read_quantities
+from ..algebra.solver import Solution, solve
+from ..algebra.system import Expression, Query, System, Unknown
+from ..explanations import Explanations
+from .alignment import align_by_value, find_candidate, sort_candidates
+from .problem import Problem
+
+Record = Mapping[str, Any]
+_FIELD_TYPES = {
+    "text": str, "equations": list, "explanations": dict, "solution": dict, "asked": list,
+    "candidates": list, "query": dict, "decline": str,
+}  # fmt: skip
+
+
+class LabelError(ValueError):
+    """A label that can't be read, or that contradicts itself."""
+
+
+def _value_of(label: object) -> Fraction | None:
+    found = read_quantities(str(label))
+    return found[0].value if len(found) == 1 and not str(label).strip()[0].isalpha() else None
+
+
+def _check_types(record: Record) -> None:
+    if not isinstance(record, Mapping):
+        raise LabelError("a label is a JSON object")
+    for field, expected in _FIELD_TYPES.items():
+        value = record.get(field)
+        if value is not None and not isinstance(value, expected):
+            raise LabelError(f"`{field}` must be a {expected.__name__}, not {type(value).__name__}")
+        if isinstance(value, list) and not all(isinstance(each, str) for each in value):
+            raise LabelError(f"`{field}` must be a list of strings")
+    if not (record.get("text") or "").strip():
+        raise LabelError("`text` is missing")
+    if not record.get("equations") and not record.get("decline"):
+        raise LabelError("`equations` is missing")
+
+
+def _parse_system(record: Record) -> tuple[System, list[str]]:
+    candidates = record.get("candidates") or []
+    names = list(candidates)
+
+    def resolve(token: str) -> Expression:
+        name = token.strip("{}")
+        if name not in names:
+            if candidates:
+                raise LabelError(f"{token} is not one of the `candidates`")
+            names.append(name)
+        return Unknown(names.index(name))
+
+    equations = tuple(parse_equation(equation, resolve, fractions=True) for equation in record["equations"])
+    if not names:
+        raise LabelError("the equations have no unknown")
+    if not candidates:
+        return System(equations, len(names)), names
+    spans = [find_candidate(record["text"], name) for name in candidates]
+    if None in spans:
+        raise LabelError(f"the candidate {candidates[spans.index(None)]!r} is not in the text")
+    if list(record.get("query") or {}) not in (["ord"], ["find"]):
+        raise LabelError('a noun problem needs a `query`, such as {"ord": "-1"} or {"find": "2"}')
+    [(symbol, operand)] = record["query"].items()
+    query = Query(by_symbol(symbol), parse_expression(str(operand), resolve, fractions=True))
+    return sort_candidates(System(equations, len(names), tuple(filter(None, spans)), query)), names
+
+
+def _is_close(found: object, stated: object) -> bool:
+    """A stated decimal may be the exact value rounded to two places or more."""
+    value = _value_of(stated)
+    if value is None:
+        raise LabelError(f"the stated value {stated!r} is not a number")
+    places = len(str(stated).partition(".")[2])
+    exact = found if isinstance(found, Fraction) else Fraction(float(found))  # type: ignore[arg-type]
+    return abs(exact - value) <= (Fraction(1, 2 * 10 ** min(places, 9)) if places >= 2 else 0)
+
+
+def _expected_roots(record: Record, names: list[str], asked: tuple[int, ...], solution: Solution) -> list[list[str]]:
+    stated = dict(record.get("solution") or {})
+    if strangers := stated.keys() - set(names):
+        raise LabelError(f"`solution` names {min(strangers)!r}, which no equation uses")
+    if record.get("answer") is not None:
+        if len(asked) != 1:
+            raise LabelError("`answer` needs exactly one `asked` unknown; give `solution` for several")
+        stated[names[asked[0]]] = record["answer"]
+    roots = [
+        root for root in solution.roots if all(_is_close(root[names.index(name)], stated[name]) for name in stated)
+    ]
+    if not roots:
+        found = ", ".join(f"{name} = {solution.roots[-1][names.index(name)]}" for name in stated)
+        raise LabelError(f"the equations give {found}, but the label says {', '.join(map(str, stated.values()))}")
+    return [[str(value if isinstance(value, Fraction) else float(value)) for value in root] for root in roots]
+
+
+def _explanations(
+    stated: Mapping[str, str], quantities: tuple[Quantity, ...], system: System, names: list[str]
+) -> Explanations:
+    by_value = {_value_of(key): phrase for key, phrase in stated.items()}
+    used = system.used_numbers()
+    unknowns = [] if system.candidates else names
+    if missing := [name for name in unknowns if name not in stated]:
+        raise LabelError(f"`explanations` has no phrase for the unknown {missing[0]!r}")
+    return Explanations(
+        tuple(by_value.get(each.value) if index in used else None for index, each in enumerate(quantities)),
+        tuple(stated[name] for name in unknowns),
+    )
+
+
+def parse_label(record: Record, source: str = "", default_id: str = "") -> Problem:
+    """Reads one label and checks it by solving."""
+    _check_types(record)
+    text = record["text"]
+    quantities = tuple(read_quantities(text))
+    problem = Problem(str(record.get("id") or default_id), source, text, quantities, decline=record.get("decline"))
+    if problem.decline:
+        return problem
+    try:
+        system, names = _parse_system(record)
+    except ParseError as error:
+        raise LabelError(str(error)) from error
+    stated = {key: str(phrase).strip() for key, phrase in (record.get("explanations") or {}).items() if phrase}
+    is_explained = bool(stated or (system.candidates and record.get("explanations") is not None))
+    phrases = {value: phrase for key, phrase in stated.items() if (value := _value_of(key)) is not None}
+    system = align_by_value(text, quantities, system, phrases if is_explained else None)
+    solution = solve(system, [each.value for each in quantities])
+    if not solution.solved:
+        raise LabelError(solution.message)
+    problem = replace(
+        problem,
+        system=system,
+        explanations=(_explanations(stated, quantities, system, names),) if is_explained else (),
+        aligned=not phrases.keys() - {each.value for each in quantities},
+    )
+    if solution.candidate is not None:
+        noun = text[slice(*system.candidates[solution.candidate])]
+        if record.get("answer") not in (None, noun):
+            raise LabelError(f"the equations give {noun!r}, but the label says {record['answer']!r}")
+        return replace(problem, answer=noun)
+    if strangers := set(record.get("asked") or []) - set(names):
+        raise LabelError(f"`asked` names {min(strangers)!r}, which no equation uses")
+    asked = tuple(map(names.index, record.get("asked") or (names if len(names) == 1 else [])))
+    return replace(problem, asked=asked, roots=tuple(map(tuple, _expected_roots(record, names, asked, solution))))
+
+
+def read_labels(path: str | Path) -> Iterator[Problem]:
+    """Every label of a file. After the good ones, raises one `LabelError` that lists each bad line."""
+    path = Path(path)
+    faults = []
+    try:
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
+    except UnicodeDecodeError as error:
+        raise LabelError(f"{path} is not UTF-8 text: save it as UTF-8") from error
+    for number, line in enumerate(lines, start=1):
+        try:
+            if line.strip():
+                yield parse_label(json.loads(line), path.stem, f"{path.stem}-{number}")
+        except json.JSONDecodeError as error:
+            faults.append(f"{path}, line {number}: not JSON ({error.msg})")
+        except LabelError as error:
+            faults.append(f"{path}, line {number}: {error}")
+    if faults:
+        raise LabelError("\n".join(faults))

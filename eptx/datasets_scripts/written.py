@@ -1,0 +1,45 @@
+"""The package's model-written problems, and users' label files in the same form."""
+
+from pathlib import Path
+from typing import Any
+
+import datasets
+
+from .builder import ProblemBuilder
+from .labels import read_labels
+from .problem import Problem
+
+DATA = Path(__file__).parent.parent / "data"
+FILES = {
+    "written-numeric": ("add-subtract", "multiply-divide", "multi-step", "everyday", "algebra", "systems", "typed"),
+    "written-noun-en": ("noun-en", "noun-order-en"),
+    "written-noun-ko": ("noun-ko",),
+    "written-declined": ("declined",),
+    "generated-numeric": ("generated-algebra", "generated-arithmetic"),
+    "generated-noun-en": ("generated-noun-en",),
+    "generated-noun-ko": ("generated-noun-ko",),
+}
+BLOCK_LINES = 10
+
+
+def split_of(name: str, line_index: int) -> str:
+    """Neighbouring lines are often twins, so whole blocks are held out. Templates span blocks, so they never are."""
+    if name.startswith("generated"):
+        return "train"
+    period = 25 if name == "written-numeric" else 8
+    return {3: "dev", 3 + period // 2: "test"}.get(line_index // BLOCK_LINES % period, "train")
+
+
+class Written(ProblemBuilder):
+    """Math word problems written and labelled by language models for eptx, and checked by solving."""
+
+    def __init__(self, config_name: str, **kwargs: Any) -> None:
+        self.paths = [DATA / f"{stem}.jsonl" for stem in FILES[config_name]]
+        super().__init__(config_name, self.paths, **kwargs)
+
+    def _split_generators(self, dl_manager: datasets.DownloadManager) -> list[datasets.SplitGenerator]:
+        splits: dict[str, list[Problem]] = {"train": [], "dev": [], "test": []}
+        for path in self.paths:
+            for index, problem in enumerate(read_labels(path)):
+                splits[split_of(self.config.name, index)].append(problem)
+        return self._splits(splits)

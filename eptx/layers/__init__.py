@@ -1,0 +1,1 @@
+"""Decoders, pointers and search, shared by EPT-X and N-EPT."""

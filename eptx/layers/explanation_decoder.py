@@ -1,0 +1,133 @@
+"""The pointer-generator that writes a phrase for each number and unknown. An empty phrase skips a number."""
+
+from dataclasses import dataclass, fields
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from .backbones import DecoderBody
+from .expression_decoder import IGNORE, MASKED
+from .transformer import Context, position_encoding
+
+_REACH = 12  # tokens on each side of a number that have a copy bias of their own
+_TINY = 1e-12
+
+
+@dataclass
+class Prompts:
+    """One row for each phrase to write."""
+
+    owners: Tensor  # (rows,): the problem of each
+    token_ids: Tensor  # (rows, prompt length)
+    vectors: Tensor | None  # (rows, hidden): the quantity's own vector, added to every input
+    anchors: Tensor  # (rows,): the number's first token, or -1 for an unknown
+
+    def select(self, rows: Tensor) -> "Prompts":
+        vectors = None if self.vectors is None else self.vectors.index_select(0, rows)
+        return Prompts(self.owners[rows], self.token_ids[rows], vectors, self.anchors[rows])
+
+
+@dataclass
+class Source:
+    """The text as something to attend to and copy from."""
+
+    context: Context
+    keys: Tensor  # (rows, length, pointer)
+    gate_values: Tensor  # (rows, length)
+    copyable: Tensor  # (rows, length)
+    token_ids: Tensor  # (rows, length)
+    columns: Tensor  # (rows, length): the choice that copying each token counts towards
+
+    def select(self, rows: Tensor) -> "Source":
+        tensors = (getattr(self, each.name).index_select(0, rows) for each in fields(self)[1:])
+        return Source(self.context.select(rows), *tensors)
+
+
+@dataclass
+class Lexicon:
+    """The tokens that can be generated, the end token first. A choice past them copies a token of the text."""
+
+    embeddings: nn.Embedding  # the encoder's, frozen
+    token_ids: Tensor  # (vocabulary,)
+    vectors: Tensor  # (vocabulary, embedding)
+
+    def choices(self, source: Source) -> Tensor:
+        """The token of each choice, (rows, vocabulary + length)."""
+        return torch.cat([self.token_ids.expand(len(source.token_ids), -1), source.token_ids], dim=1)
+
+
+def _normalised(vectors: Tensor) -> Tensor:
+    return F.layer_norm(vectors, vectors.shape[-1:])
+
+
+class ExplanationDecoder(nn.Module):
+    def __init__(
+        self, body: DecoderBody, hidden_size: int, embedding_size: int, pointer_size: int, vocabulary_size: int
+    ) -> None:
+        super().__init__()
+        self.body = body
+        self.is_pretrained = hasattr(body, "stack")
+        self.token_input = nn.Identity() if self.is_pretrained else nn.Linear(embedding_size, hidden_size)
+        self.prompt_input = nn.Identity() if body.input_size == hidden_size else nn.Linear(hidden_size, body.input_size)
+        self.word_output = nn.Linear(hidden_size, embedding_size)
+        self.word_bias = nn.Embedding(vocabulary_size, 1)
+        self.copy_query = nn.Linear(hidden_size + embedding_size, pointer_size)
+        self.copy_key = nn.Linear(hidden_size + embedding_size, pointer_size)
+        self.distance_bias = nn.Embedding(2 * _REACH + 2, 1)
+        self.gate = nn.Linear(hidden_size + embedding_size, 1)
+        self.gate_from_text = nn.Linear(hidden_size, 1, bias=False)
+
+    def read(self, lexicon: Lexicon, states: Tensor, mask: Tensor, token_ids: Tensor, copyable: Tensor) -> Source:
+        """states: (batch, length, hidden); the others (batch, length)."""
+        # With the token before it in each key, copying a run of words is one match after another.
+        previous = _normalised(lexicon.embeddings(token_ids.roll(1, dims=1)))
+        size = len(lexicon.token_ids)
+        columns = token_ids.new_full((lexicon.embeddings.num_embeddings,), -1)
+        columns = columns.scatter(0, lexicon.token_ids, torch.arange(size, device=token_ids.device))[token_ids]
+        first_mention = (token_ids[:, :, None] == token_ids[:, None, :]).byte().argmax(dim=-1)
+        return Source(
+            self.body.remember(states, mask),
+            self.copy_key(torch.cat([states, previous], dim=-1)),
+            self.gate_from_text(states)[..., 0],
+            copyable,
+            token_ids,
+            torch.where(columns >= 0, columns, size + first_mention),
+        )
+
+    def embed(self, lexicon: Lexicon, prompts: Prompts, token_ids: Tensor, first_position: int) -> Tensor:
+        """token_ids: (rows * beams, steps) -> (rows * beams, steps, input size)"""
+        inputs = lexicon.embeddings(token_ids)
+        if not self.is_pretrained:
+            inputs = self.token_input(_normalised(inputs))
+            positions = position_encoding(first_position + token_ids.shape[1], inputs.shape[-1], inputs)
+            inputs = inputs + positions[first_position:] / 2
+        if prompts.vectors is None:
+            return inputs
+        vectors = self.prompt_input(prompts.vectors) / 2
+        return inputs + vectors.repeat_interleave(len(inputs) // len(vectors), dim=0)[:, None]
+
+    def probabilities(self, lexicon: Lexicon, source: Source, anchors: Tensor, hidden: Tensor, fed: Tensor) -> Tensor:
+        """(rows, n, vocabulary + length), from hidden (rows, n, hidden) and the tokens just fed (rows, n)."""
+        features = torch.cat([hidden, _normalised(lexicon.embeddings(fed))], dim=-1)
+        distance = torch.arange(source.keys.shape[1], device=hidden.device) - anchors[:, None]
+        buckets = torch.where(anchors[:, None] < 0, 0, distance.clamp(-_REACH, _REACH) + _REACH + 1)
+        scores = self.copy_query(features) @ source.keys.mT * source.keys.shape[-1] ** -0.5
+        scores = scores.float() + 10 * self.distance_bias(buckets).mT
+        attention = scores.masked_fill(~source.copyable[:, None], MASKED).softmax(dim=-1)
+        gate = torch.sigmoid(self.gate(features) + (attention * source.gate_values[:, None]).sum(-1, keepdim=True))
+        logits = F.linear(self.word_output(hidden), lexicon.vectors, self.word_bias.weight[:, 0]).float()
+        generated = F.pad(gate * logits.softmax(dim=-1), (0, attention.shape[-1]))
+        return generated.scatter_add(-1, source.columns[:, None].expand_as(attention), (1 - gate) * attention)
+
+    def forward(self, lexicon: Lexicon, source: Source, prompts: Prompts, targets: Tensor, smoothing: float) -> Tensor:
+        """The summed loss of targets (rows, steps), padded with IGNORE. A token out of reach costs nothing."""
+        source = source.select(prompts.owners)
+        fed = torch.cat([prompts.token_ids, targets[:, :-1].clamp(min=0)], dim=1)
+        steps = targets.shape[1]
+        hidden = self.body(self.embed(lexicon, prompts, fed, 0), source.context)[:, -steps:]
+        probabilities = self.probabilities(lexicon, source, prompts.anchors, hidden, fed[:, -steps:])
+        in_reach, columns = (lexicon.choices(source)[:, None] == targets[..., None]).max(dim=-1)
+        chosen = (probabilities.gather(-1, columns[..., None])[..., 0] + _TINY).log()
+        spread = (probabilities[..., : len(lexicon.token_ids)] + _TINY).log().mean(dim=-1)
+        return -(((1 - smoothing) * chosen + smoothing * spread) * (in_reach & (targets != IGNORE))).sum()

@@ -1,0 +1,188 @@
+"""The expression-pointer decoder: each step picks an operator and points at its operands."""
+
+from dataclasses import dataclass, fields, replace
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from ..algebra.operators import OPERATORS, TAR
+from .backbones import DecoderBody
+from .operands import MAX_CANDIDATE_TOKENS, TRIMS, OperandTable
+from .transformer import Context, gather_rows, position_encoding
+
+IGNORE = -100
+MASKED = -1e4  # finite, so that a row with no allowed choice gives no NaN
+
+
+@dataclass
+class Memory:
+    """One encoding of a problem for the decoder to read. If it includes the original text, that comes first."""
+
+    states: Tensor  # (batch, length, hidden)
+    mask: Tensor  # (batch, length)
+    numbers: Tensor  # (batch, numbers, hidden)
+    number_mask: Tensor  # (batch, numbers)
+    unknowns: Tensor  # (batch, unknowns, hidden)
+    unknown_mask: Tensor  # (batch, unknowns)
+    position_mask: Tensor  # (batch, text length or 0, TRIMS): where a candidate may begin and end
+
+    def select(self, rows: Tensor) -> "Memory":
+        return Memory(*(getattr(self, each.name).index_select(0, rows) for each in fields(self)))
+
+
+@dataclass
+class Prepared:
+    """All that depends on the problem alone, computed once for every step and beam."""
+
+    context: Context
+    operators: Tensor  # (operators, hidden)
+    vectors: Tensor  # (batch, positions_start + text length, hidden): operands as inputs
+    keys: Tensor  # (batch, steps_start + text length * TRIMS, pointer): operands as targets, but for the steps
+    exists: Tensor  # (batch, positions_start + text length * TRIMS)
+
+    def select(self, rows: Tensor) -> "Prepared":
+        tensors = {name: getattr(self, name).index_select(0, rows) for name in ("vectors", "keys", "exists")}
+        return replace(self, context=self.context.select(rows), **tensors)
+
+
+def _pad_entries(tensor: Tensor, count: int) -> Tensor:
+    return F.pad(tensor, (0, 0) * (tensor.dim() - 2) + (0, count - tensor.shape[1]))
+
+
+class ExpressionDecoder(nn.Module):
+    """With `sequential`, an operand is chosen knowing the operator and the operand before it."""
+
+    def __init__(
+        self, body: DecoderBody, table: OperandTable, hidden_size: int, pointer_size: int, sequential: bool
+    ) -> None:
+        super().__init__()
+        self.body = body
+        self.table = table
+        self.sequential = sequential
+        self.scale = hidden_size**0.5
+        self.operator_embedding = nn.Embedding(len(OPERATORS), hidden_size)
+        self.constant_embedding = nn.Embedding(len(table.constants), hidden_size)
+        self.source_embedding = nn.Embedding(5, hidden_size)
+        self.operator_norm = nn.LayerNorm(hidden_size)
+        self.operand_norm = nn.LayerNorm(hidden_size)
+        self.step_input = nn.Linear(3 * hidden_size, body.input_size)
+        self.operator_head = nn.Linear(hidden_size, len(OPERATORS))
+        self.operand_queries = nn.ModuleList(
+            nn.Sequential(nn.Linear(parts * hidden_size, 2 * pointer_size), nn.GELU(), nn.Linear(2 * pointer_size, pointer_size))
+            if sequential
+            else nn.Linear(hidden_size, pointer_size)
+            for parts in (2, 3)
+        )
+        self.operand_key = nn.Linear(hidden_size, pointer_size)
+        self.step_key = nn.Linear(hidden_size, pointer_size)
+        self.noun_key = nn.Linear(hidden_size, TRIMS * pointer_size)
+        self.noun_length_bias = nn.Embedding(MAX_CANDIDATE_TOKENS, 1)
+
+    def prepare(self, memory: Memory, operator_words: Tensor | None = None) -> Prepared:
+        """`operator_words` (operators, hidden) are pretrained embeddings that the learned ones adjust."""
+        table, (count, text_length, _) = self.table, memory.position_mask.shape
+        tokens = memory.states[:, :text_length]
+        constants = self.constant_embedding.weight * self.scale
+        steps = position_encoding(table.max_steps, tokens.shape[-1], constants)
+        sources = self.source_embedding.weight * self.scale
+        parts = constants, memory.unknowns, memory.numbers, steps, tokens
+        vectors = [self.operand_norm(part + source) for part, source in zip(parts, sources, strict=True)]
+
+        def static(constant_part: Tensor, unknown_part: Tensor, number_part: Tensor) -> list[Tensor]:
+            constant_part = constant_part.expand(count, *constant_part.shape)
+            return [constant_part, _pad_entries(unknown_part, table.max_unknowns), _pad_entries(number_part, table.max_numbers)]
+
+        noun_keys = self.noun_key(tokens).unflatten(-1, (TRIMS, -1)).flatten(1, 2)
+        always = memory.mask.new_ones(count, table.max_steps)
+        operators = self.operator_embedding.weight * self.scale
+        if operator_words is not None:
+            operators = operators + F.layer_norm(operator_words, operator_words.shape[-1:])
+        return Prepared(
+            self.body.remember(memory.states, memory.mask),
+            operators,
+            torch.cat([*static(*vectors[:3]), vectors[3].expand(count, -1, -1), vectors[4]], dim=1),
+            torch.cat([*static(*map(self.operand_key, vectors[:3])), noun_keys], dim=1),
+            torch.cat(
+                [
+                    *static(memory.mask.new_ones(len(constants)), memory.unknown_mask, memory.number_mask),
+                    always,
+                    memory.position_mask.flatten(1),
+                ],
+                dim=1,
+            ),
+        )
+
+    def _operand_vectors(self, prepared: Prepared, operands: Tensor) -> Tensor:
+        """(rows * beams, steps) -> (rows * beams, steps, hidden)"""
+        start = self.table.positions_start
+        index = torch.where(operands >= start, start + (operands - start) // TRIMS, operands)
+        return gather_rows(prepared.vectors, index.reshape(len(prepared.vectors), -1)).view(*operands.shape, -1)
+
+    def embed(self, prepared: Prepared, previous: Tensor, first_position: int) -> Tensor:
+        """previous: (rows * beams, steps, 3), the step before each; END stands before the first."""
+        positions = position_encoding(first_position + previous.shape[1], prepared.vectors.shape[-1], prepared.vectors)
+        operators = self.operator_norm(F.embedding(previous[..., 0], prepared.operators) + positions[first_position:])
+        operands = [self._operand_vectors(prepared, previous[..., place]) for place in (1, 2)]
+        return self.step_input(torch.cat([operators, *operands], dim=-1))
+
+    def operator_log_probs(self, hidden: Tensor) -> Tensor:
+        return self.operator_head(hidden).float().log_softmax(dim=-1)
+
+    def operand_log_probs(
+        self, prepared: Prepared, hidden: Tensor, step_keys: Tensor, operators: Tensor, first: Tensor | None
+    ) -> Tensor:
+        """(rows * beams, steps, table width), for the first operand or, given `first`, the second.
+
+        hidden: (rows * beams, steps, hidden), the decoder's latest outputs; step_keys: (rows * beams, earlier steps,
+        pointer), from its outputs after the first; operators, first: (rows * beams, steps).
+        """
+        table, (count, steps, _) = self.table, hidden.shape
+        given = [hidden]
+        if self.sequential:
+            given.append(F.embedding(operators, prepared.operators))
+            given += [] if first is None else [self._operand_vectors(prepared, first)]
+        queries = self.operand_queries[first is not None](torch.cat(given, dim=-1)) * step_keys.shape[-1] ** -0.5
+        fixed = (queries.reshape(len(prepared.keys), -1, queries.shape[-1]) @ prepared.keys.mT).view(count, steps, -1)
+        earlier = F.pad(queries @ step_keys.mT, (0, table.max_steps - step_keys.shape[1]))
+        logits = torch.cat([fixed[..., : table.steps_start], earlier, fixed[..., table.steps_start :]], dim=-1).float()
+
+        index = torch.arange(logits.shape[-1], device=logits.device)
+        current = torch.arange(step_keys.shape[1] + 1 - steps, step_keys.shape[1] + 1, device=logits.device)
+        allowed = index < table.steps_start + current[:, None]  # (steps, width)
+        if logits.shape[-1] > table.positions_start:
+            points_at_text = (operators == OPERATORS.index(TAR))[..., None]
+            in_text = index >= table.positions_start
+            if first is not None:
+                length = (index - first[..., None]) // TRIMS
+                in_text = in_text & (length >= 0) & (length < MAX_CANDIDATE_TOKENS)
+                bias = self.noun_length_bias(length.clamp(0, MAX_CANDIDATE_TOKENS - 1))[..., 0] * self.scale
+                logits = logits + bias * points_at_text
+            allowed = torch.where(points_at_text, in_text, allowed)
+        allowed = allowed & prepared.exists.repeat_interleave(count // len(prepared.exists), dim=0)[:, None]
+        return logits.masked_fill(~allowed, MASKED).log_softmax(dim=-1)
+
+    def forward(self, prepared: Prepared, programs: Tensor, smoothing: float = 0.0) -> Tensor:
+        """The log probability of each program, (rows * beams,); with `smoothing`, minus its smoothed loss.
+
+        programs: (rows * beams, steps, 3), padded with IGNORE.
+        """
+        steps = programs.clamp(min=0)
+        hidden = self.body(self.embed(prepared, F.pad(steps[:, :-1], (0, 0, 1, 0)), 0), prepared.context)
+        step_keys = self.step_key(hidden[:, 1:])
+        operators, first, _ = steps.unbind(dim=-1)
+        is_step = programs[..., 0] != IGNORE
+        has_operands = is_step & torch.tensor([bool(each.operands) for each in OPERATORS], device=steps.device)[operators]
+        heads = (
+            (self.operator_log_probs(hidden), is_step),
+            (self.operand_log_probs(prepared, hidden, step_keys, operators, None), has_operands),
+            (self.operand_log_probs(prepared, hidden, step_keys, operators, first), has_operands),
+        )
+        total = torch.zeros(len(programs), device=steps.device)
+        for place, (log_probs, counts) in enumerate(heads):
+            chosen = log_probs.gather(-1, steps[..., place, None])[..., 0]
+            if smoothing:
+                possible = log_probs > MASKED / 2
+                chosen = (1 - smoothing) * chosen + smoothing * (log_probs * possible).sum(-1) / possible.sum(-1)
+            total = total + (chosen * counts).sum(dim=1)
+        return total

@@ -1,0 +1,100 @@
+"""How programs become integers: every operand has a place in one table that the pointers choose from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ..algebra.operators import END, OPERATORS, TAR
+from ..algebra.program import Operand, Position, Result, Step
+from ..algebra.system import Constant, Number, Span, Unknown
+
+# A candidate may end inside its last token (린이는 → 린), by up to TRIMS - 1 characters.
+TRIMS = 4
+MAX_CANDIDATE_TOKENS = 10
+Triple = tuple[int, int, int]
+
+
+class Unrepresentable(ValueError):
+    """The program needs something that this model's table has no place for."""
+
+
+@dataclass(frozen=True)
+class OperandTable:
+    """[constants | unknowns | numbers | earlier steps | (token, characters trimmed from its end)]"""
+
+    constants: tuple[Fraction, ...]
+    max_unknowns: int
+    max_numbers: int
+    max_steps: int
+
+    @property
+    def unknowns_start(self) -> int:
+        return len(self.constants)
+
+    @property
+    def numbers_start(self) -> int:
+        return self.unknowns_start + self.max_unknowns
+
+    @property
+    def steps_start(self) -> int:
+        return self.numbers_start + self.max_numbers
+
+    @property
+    def positions_start(self) -> int:
+        return self.steps_start + self.max_steps
+
+    def _index(self, operand: Operand, is_second: bool, offsets: Sequence[Span]) -> int:
+        match operand:
+            case Constant(value) if value in self.constants:
+                return self.constants.index(value)
+            case Constant(value):
+                raise Unrepresentable(f"{value} is neither a number of the text nor one of the model's constants")
+            case Unknown(index) if index < self.max_unknowns:
+                return self.unknowns_start + index
+            case Number(index) if index < self.max_numbers:
+                return self.numbers_start + index
+            case Result(step):
+                return self.steps_start + step
+            case Position(offset):
+                for token, (start, end) in reversed(list(enumerate(offsets))):
+                    if is_second and start < offset <= end < offset + TRIMS:
+                        return self.positions_start + token * TRIMS + end - offset
+                    if not is_second and start == offset < end:
+                        return self.positions_start + token * TRIMS
+                raise Unrepresentable("a candidate begins or ends deep inside a token")
+        raise Unrepresentable(f"the model reads {self.max_numbers} numbers and {self.max_unknowns} unknowns at most")
+
+    def encode(self, program: Sequence[Step], offsets: Sequence[Span]) -> list[Triple]:
+        """(operator, operand, operand) for each step, with 0 for an absent operand."""
+        if len(program) > self.max_steps:
+            raise Unrepresentable(f"the program has more than {self.max_steps} steps")
+        triples = []
+        for step in program:
+            first, second = [self._index(each, bool(i), offsets) for i, each in enumerate(step.operands)] or (0, 0)
+            if step.operator is TAR and second // TRIMS - first // TRIMS >= MAX_CANDIDATE_TOKENS - 1:
+                raise Unrepresentable("a candidate is too long")
+            triples.append((OPERATORS.index(step.operator), first, second))
+        return triples
+
+    def _operand(self, index: int, is_second: bool, offsets: Sequence[Span]) -> Operand:
+        if index < self.unknowns_start:
+            return Constant(self.constants[index])
+        if index < self.numbers_start:
+            return Unknown(index - self.unknowns_start)
+        if index < self.steps_start:
+            return Number(index - self.numbers_start)
+        if index < self.positions_start:
+            return Result(index - self.steps_start)
+        token, trim = divmod(index - self.positions_start, TRIMS)
+        return Position(offsets[token][1] - trim if is_second else offsets[token][0])
+
+    def decode(self, choices: Sequence[int], offsets: Sequence[Span]) -> list[Step]:
+        """From triples laid end to end, up to the first END."""
+        program = []
+        for start in range(0, len(choices), 3):
+            operator = OPERATORS[choices[start]]
+            indices = choices[start + 1 : start + 1 + len(operator.operands)]
+            program.append(Step(operator, tuple(self._operand(x, bool(i), offsets) for i, x in enumerate(indices))))
+            if operator is END:
+                break
+        return program

@@ -1,0 +1,81 @@
+"""The explanation decoder as a search state: all phrases of a batch are written together."""
+
+import torch
+from torch import Tensor
+
+from .explanation_decoder import ExplanationDecoder, Lexicon, Prompts, Source
+from .search import NEVER, flat_rows
+
+_LONGEST_STUTTER = 8
+
+
+def stutters(history: Tensor) -> Tensor:
+    """The next tokens that would say the last words twice in a row. (n, length) -> (n, at most 8), padded with -1."""
+    length = history.shape[1]
+    banned = [history.new_full((len(history),), -1)]
+    for size in range(1, min(_LONGEST_STUTTER, (length + 1) // 2) + 1):
+        repeats = history[:, length - size + 1 :] == history[:, length - 2 * size + 1 : length - size]
+        banned.append(history[:, -size].masked_fill(~repeats.all(dim=1), -1))
+    return torch.stack(banned, dim=1)
+
+
+class PhraseSearch:
+    """A row is skipped, by ending at once, only if it is not `required` and skipping is likelier than not."""
+
+    def __init__(
+        self,
+        decoder: ExplanationDecoder,
+        lexicon: Lexicon,
+        source: Source,
+        prompts: Prompts,
+        required: Tensor,
+        max_tokens: int,
+        block_stutter: bool,
+    ) -> None:
+        self.decoder = decoder
+        self.lexicon = lexicon
+        self.source = source.select(prompts.owners)
+        self.tokens = lexicon.choices(self.source)  # (rows, choices)
+        self.prompts = prompts
+        self.required = required
+        self.max_tokens = max_tokens
+        self.block_stutter = block_stutter
+        self.cache = decoder.body.new_cache()
+        self.beams = 1
+        self.history = prompts.token_ids[:, :0]  # (rows * beams, length)
+
+    def log_probs(self) -> Tensor:
+        length = self.history.shape[1]
+        fed = self.history[:, -1:] if length else self.prompts.token_ids
+        position = self.prompts.token_ids.shape[1] + length - fed.shape[1]
+        inputs = self.decoder.embed(self.lexicon, self.prompts, fed, position)
+        hidden = self.decoder.body(inputs, self.source.context, self.cache)[:, -1].unflatten(0, (-1, self.beams))
+        probabilities = self.decoder.probabilities(
+            self.lexicon, self.source, self.prompts.anchors, hidden, fed[:, -1].view(-1, self.beams)
+        )
+        is_end = torch.arange(probabilities.shape[-1], device=fed.device) == 0
+        if length == 0:
+            banned = is_end != ((probabilities[..., :1] > 0.5) & ~self.required[:, None, None])
+        elif length == self.max_tokens:
+            return torch.where(is_end, probabilities.clamp(min=1e-30).log(), NEVER)
+        elif self.block_stutter:
+            repeated = stutters(self.history).unflatten(0, (-1, self.beams))  # (rows, beams, sizes)
+            banned = (self.tokens[:, None, None] == repeated[..., None]).any(dim=2)
+        else:
+            return probabilities.log()
+        return probabilities.log().masked_fill(banned, NEVER)
+
+    def _select(self, index: Tensor) -> None:
+        self.history = self.history[index]
+        self.cache.reorder_cache(index)
+
+    def advance(self, parents: Tensor, choices: Tensor) -> Tensor:
+        if parents.shape[1] > 1:
+            self._select(flat_rows(torch.arange(len(parents), device=parents.device), parents, self.beams))
+        self.beams = parents.shape[1]
+        self.history = torch.cat([self.history, self.tokens.gather(1, choices).view(-1, 1)], dim=1)
+        return choices == 0
+
+    def keep(self, rows: Tensor) -> None:
+        self._select(flat_rows(rows, torch.arange(self.beams, device=rows.device), self.beams))
+        self.source, self.prompts, self.tokens = self.source.select(rows), self.prompts.select(rows), self.tokens[rows]

@@ -1,0 +1,142 @@
+"""A small Transformer decoder whose keys over the text are computed once per problem, not per beam or phrase."""
+
+import math
+from dataclasses import dataclass, field
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+KeysAndValues = tuple[Tensor, Tensor]  # each (rows, heads, length, head_size)
+
+
+def position_encoding(length: int, size: int, like: Tensor) -> Tensor:
+    """Sinusoids, (length, size)."""
+    rates = torch.exp(torch.arange(0, size, 2, device=like.device) * (-math.log(10000.0) / size))
+    angles = torch.arange(length, device=like.device)[:, None] * rates
+    return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1).to(like.dtype)
+
+
+def gather_rows(table: Tensor, index: Tensor) -> Tensor:
+    """(rows, entries, size) at (rows, count) -> (rows, count, size)."""
+    return table.gather(1, index[..., None].expand(-1, -1, table.shape[-1]))
+
+
+@dataclass
+class Context:
+    """What a decoder attends to."""
+
+    mask: Tensor  # (rows, length)
+    tensors: list[Tensor]  # each (rows, ...); what they hold is the decoder's business
+
+    def select(self, rows: Tensor) -> "Context":
+        return Context(self.mask[rows], [tensor.index_select(0, rows) for tensor in self.tensors])
+
+
+@dataclass
+class StepCache:
+    layers: dict[int, KeysAndValues] = field(default_factory=dict)
+
+    def reorder_cache(self, rows: Tensor) -> None:
+        self.layers = {
+            layer: (keys.index_select(0, rows), values.index_select(0, rows))
+            for layer, (keys, values) in self.layers.items()
+        }
+
+
+@dataclass(frozen=True)
+class DecoderShape:
+    hidden_size: int
+    attention_size: int
+    heads: int
+    feedforward_size: int
+    dropout: float
+    pre_norm: bool
+
+
+class Attention(nn.Module):
+    def __init__(self, shape: DecoderShape) -> None:
+        super().__init__()
+        self.heads = shape.heads
+        self.query = nn.Linear(shape.hidden_size, shape.attention_size)
+        self.key_value = nn.Linear(shape.hidden_size, 2 * shape.attention_size)
+        self.output = nn.Linear(shape.attention_size, shape.hidden_size)
+
+    def _split_heads(self, states: Tensor) -> Tensor:
+        return states.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+
+    def project(self, states: Tensor) -> KeysAndValues:
+        keys, values = self.key_value(states).chunk(2, dim=-1)
+        return self._split_heads(keys), self._split_heads(values)
+
+    def forward(self, states: Tensor, source: KeysAndValues, mask: Tensor | None, causal: bool = False) -> Tensor:
+        """`states` is (rows * beams, steps, hidden); the beams of a row share its `source` and `mask` (rows, length)."""
+        queries = self._split_heads(self.query(states.reshape(len(source[0]), -1, states.shape[-1])))
+        mixed = F.scaled_dot_product_attention(
+            queries, *source, attn_mask=None if mask is None else mask[:, None, None], is_causal=causal
+        )
+        return self.output(mixed.transpose(1, 2).flatten(2)).view(states.shape)
+
+
+class DecoderLayer(nn.Module):
+    def __init__(self, shape: DecoderShape) -> None:
+        super().__init__()
+        self.pre_norm = shape.pre_norm
+        self.self_attention = Attention(shape)
+        self.cross_attention = Attention(shape)
+        self.feedforward = nn.Sequential(
+            nn.Linear(shape.hidden_size, shape.feedforward_size),
+            nn.GELU(),
+            nn.Linear(shape.feedforward_size, shape.hidden_size),
+        )
+        self.norms = nn.ModuleList(nn.LayerNorm(shape.hidden_size) for _ in range(3))
+        self.dropout = nn.Dropout(shape.dropout)
+
+    def _before(self, block: int, states: Tensor) -> Tensor:
+        return self.norms[block](states) if self.pre_norm else states
+
+    def _after(self, block: int, states: Tensor, update: Tensor) -> Tensor:
+        states = states + self.dropout(update)
+        return states if self.pre_norm else self.norms[block](states)
+
+    def forward(
+        self, states: Tensor, source: KeysAndValues, source_mask: Tensor, past: KeysAndValues | None, mask: Tensor | None
+    ) -> tuple[Tensor, KeysAndValues]:
+        inputs = self._before(0, states)
+        own = self.self_attention.project(inputs)
+        if past:
+            own = torch.cat([past[0], own[0]], dim=2), torch.cat([past[1], own[1]], dim=2)
+        states = self._after(0, states, self.self_attention(inputs, own, mask, causal=mask is None and not past))
+        states = self._after(1, states, self.cross_attention(self._before(1, states), source, source_mask))
+        return self._after(2, states, self.feedforward(self._before(2, states))), own
+
+
+class TransformerDecoder(nn.Module):
+    def __init__(self, shape: DecoderShape, depth: int, shared: bool = False) -> None:
+        super().__init__()
+        self.depth = depth
+        self.input_size = shape.hidden_size
+        self.layers = nn.ModuleList(DecoderLayer(shape) for _ in range(1 if shared else depth))
+        self.norm = nn.LayerNorm(shape.hidden_size)
+
+    def remember(self, states: Tensor, mask: Tensor) -> Context:
+        """states: (rows, length, hidden); mask: (rows, length)."""
+        return Context(mask, [part for layer in self.layers for part in layer.cross_attention.project(states)])
+
+    def new_cache(self) -> StepCache:
+        return StepCache()
+
+    def forward(
+        self, inputs: Tensor, context: Context, cache: StepCache | None = None, mask: Tensor | None = None
+    ) -> Tensor:
+        """(rows * beams, steps, hidden) -> the same. Causal, unless `mask` (rows, steps) says what all may see.
+
+        Once `cache` holds something, one step is fed at a time.
+        """
+        for depth in range(self.depth):
+            index = depth % len(self.layers)
+            source = context.tensors[2 * index], context.tensors[2 * index + 1]
+            inputs, own = self.layers[index](inputs, source, context.mask, cache and cache.layers.get(depth), mask)
+            if cache:
+                cache.layers[depth] = own
+        return self.norm(inputs)

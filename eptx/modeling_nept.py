@@ -1,0 +1,67 @@
+"""N-EPT (Cha et al., COLING 2022) and, without the noun operators, plain EPT (Kim et al., EMNLP 2020)."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from transformers import PreTrainedTokenizerBase
+
+from .algebra.operators import OPERATORS
+from .configuration_nept import NEPTConfig
+from .explanations import Explanations
+from .layers.backbones import PretrainedDecoder
+from .layers.expression_decoder import Memory, Prepared
+from .layers.inputs import Label, Reading, TokenBatch, span_means
+from .modeling_shared import Prediction, SolverModel, SolverOutput
+from .processing_eptx import EPTXProcessor
+
+
+class NEPTModel(SolverModel):
+    """On T5 it decodes with T5's own decoder, and on an encoder alone with a fresh one."""
+
+    config: NEPTConfig
+    config_class = NEPTConfig
+    declares_unknowns = True
+
+    def __init__(self, config: NEPTConfig) -> None:
+        has_decoder = config.encoder_config.is_encoder_decoder
+        super().__init__(config, PretrainedDecoder(config.encoder_config) if has_decoder else None)
+        self.post_init()
+
+    @classmethod
+    def token_settings(cls, tokenizer: PreTrainedTokenizerBase, settings: dict[str, Any]) -> dict[str, Any]:
+        return {"operator_token_ids": [tokenizer.encode(each.word, add_special_tokens=False) for each in OPERATORS]}
+
+    def prepare(self, memory: Memory) -> Prepared:
+        if not (self.config.encoder_config.is_encoder_decoder and self.config.operator_token_ids):
+            return super().prepare(memory)
+        table = self.get_input_embeddings().weight
+        words = torch.stack([table[ids].mean(dim=0) for ids in self.config.operator_token_ids])
+        return self.expression_decoder.prepare(memory, words)
+
+    def _memory(self, tokens: TokenBatch, readings: Sequence[Reading]) -> Memory:
+        states = self.encode(tokens)
+        numbers, unknowns = span_means(states, tokens.number_spans), span_means(states, tokens.unknown_spans)
+        return Memory(states, tokens.mask, *numbers, *unknowns, self.noun_positions(readings, True))
+
+    def forward(self, tokens: TokenBatch, readings: Sequence[Reading], labels: Sequence[Label]) -> SolverOutput:
+        systems = [label.system for label in labels if label.system]
+        if len(systems) != len(labels):
+            raise ValueError("N-EPT learns from solved problems only")
+        loss = self.program_loss(self._memory(tokens.to(self.device), readings), systems, readings) / len(labels)
+        return SolverOutput(loss=loss, losses={"equations": loss})
+
+    @torch.no_grad()
+    def generate(
+        self,
+        tokens: TokenBatch,
+        readings: Sequence[Reading],
+        processor: EPTXProcessor | None = None,
+        explanations: Sequence[Explanations | None] | None = None,
+    ) -> list[Prediction]:
+        """The best programs for each problem, by beam search."""
+        if explanations and any(explanations):
+            raise ValueError("N-EPT has no explanation phase, so it takes no explanations")
+        prepared = self.prepare(self._memory(tokens.to(self.device), readings))
+        found = self.search_programs(prepared, readings, [0] * len(readings), "text")
+        return [Prediction(reading, proposals) for reading, proposals in zip(readings, found, strict=True)]

@@ -1,0 +1,101 @@
+"""Problems to tensors and phrases back to text, for both models. It is saved beside the model."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from transformers import PreTrainedTokenizerBase, ProcessorMixin
+
+from .algebra.infix import format_value
+from .algebra.quantities import read_quantities
+from .algebra.system import Span, System
+from .explanations import Explanations
+from .layers.inputs import Label, Reading, TokenBatch, Tokens
+
+_LOOSE_SPACE = re.compile(r" (?=[,.%)?!:;/-])|(?<=[$£€(/-]) | (?=['’] s\b)|(?<=['’]) (?=[st]\b)|(?<=\d[.,:]) (?=\d)|(?<=s) (?=['’])")
+
+
+def _token_span(offsets: Sequence[Span], start: int, end: int) -> Span:
+    inside = [index for index, (left, right) in enumerate(offsets) if left < end and start < right]
+    return (inside[0], inside[-1] + 1) if inside else (0, 0)
+
+
+class EPTXProcessor(ProcessorMixin):
+    """The templates recombine explanations into a problem; the defaults are the paper's."""
+
+    def __init__(
+        self,
+        tokenizer: PreTrainedTokenizerBase,
+        number_template: str = "{phrase} is a number {value}.",
+        unknown_template: str = "What is {phrase}?",
+        **kwargs: Any,
+    ) -> None:
+        self.number_template = number_template
+        self.unknown_template = unknown_template
+        super().__init__(tokenizer)
+
+    def _tokenize(self, text: str, special: bool = True) -> tuple[list[int], list[Span]]:
+        # A user's "[SEP]" is text, and the models state their own limits on length.
+        encoding = self.tokenizer(
+            text, add_special_tokens=special, return_offsets_mapping=True, split_special_tokens=True, verbose=False
+        )
+        offsets = [(end - len(text[start:end].lstrip()), end) for start, end in encoding["offset_mapping"]]
+        for index, token in enumerate(encoding.tokens()):
+            if token == "▁":  # a lone word marker is given the next token's first character
+                offsets[index] = (0, 0)
+        return encoding["input_ids"], offsets
+
+    def read(self, text: str) -> Reading:
+        quantities = tuple(read_quantities(text))
+        ids, offsets = self._tokenize(text)
+        spans = [_token_span(offsets, each.start, each.end) for each in quantities]
+        return Reading(text, quantities, Tokens(ids, spans, []), offsets)
+
+    def recombine(self, reading: Reading, explanations: Explanations) -> Tokens:
+        """The problem as its explanations tell it. A number is marked at its value, an unknown at "what"."""
+        text = ""
+        marks: list[Span] = []
+        before, _, after = self.number_template.partition("{value}")
+        for quantity, phrase in zip(reading.quantities, explanations.numbers, strict=True):
+            if not phrase:
+                marks.append((0, 0))
+                continue
+            text += before.replace("{phrase}", phrase)
+            value = format_value(quantity.value)
+            marks.append((len(text), len(text) + len(value)))
+            text += f"{value}{after.replace('{phrase}', phrase)} "
+        for phrase in explanations.unknowns:
+            marks.append((len(text), len(text) + 1))
+            text += f"{self.unknown_template.replace('{phrase}', phrase)} "
+        ids, offsets = self._tokenize(text.rstrip())
+        spans = [_token_span(offsets, *mark) for mark in marks]
+        return Tokens(ids, spans[: len(reading.quantities)], spans[len(reading.quantities) :])
+
+    def phrase_ids(self, phrase: str) -> list[int]:
+        return self._tokenize(phrase, special=False)[0]
+
+    def phrase_text(self, token_ids: list[int]) -> str:
+        text = self.tokenizer.decode(token_ids, skip_special_tokens=True, clean_up_tokenization_spaces=False)
+        return _LOOSE_SPACE.sub("", text).replace("##", "").strip()
+
+    def label(
+        self, reading: Reading, system: System, explanations: Explanations | None = None, asked: tuple[int, ...] = ()
+    ) -> Label:
+        """A solved problem as a training label."""
+        if explanations is None:
+            return Label(system, asked)
+        used = system.used_numbers()
+        phrases = [*explanations.numbers, *explanations.unknowns]
+        needed = [index in used or index >= len(explanations.numbers) for index in range(len(phrases))]
+        # A phrase that is missing or repeated is a gap in the label, not something to imitate.
+        is_sound = [phrase not in phrases[:index] if phrase else not needed[index] for index, phrase in enumerate(phrases)]
+        targets = tuple(self.phrase_ids(each or "") if sound else None for each, sound in zip(phrases, is_sound, strict=True))
+        if not all(phrase for phrase, is_needed in zip(phrases, needed, strict=True) if is_needed):
+            return Label(system, asked, phrases=targets)
+        return Label(system, asked, None, targets, self.recombine(reading, explanations), system)
+
+    def __call__(self, text: str | Sequence[str | Reading], labels: Sequence[Label] | None = None) -> dict[str, Any]:
+        """The arguments of a model's `generate` or, with `labels`, its `forward`."""
+        readings = [self.read(each) if isinstance(each, str) else each for each in ([text] if isinstance(text, str) else text)]
+        inputs = {"tokens": TokenBatch.of([each.tokens for each in readings], self.tokenizer.pad_token_id), "readings": readings}
+        return inputs if labels is None else inputs | {"labels": list(labels)}

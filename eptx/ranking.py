@@ -1,0 +1,71 @@
+"""Solves a model's proposals and orders them. The model wrote every one: this only weighs how sensible they are."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+from .algebra.nonlinear import Value
+from .algebra.solver import Outcome, Solution, solve
+from .algebra.system import Number, System
+from .configuration_shared import SolverConfig
+from .modeling_shared import Prediction, Proposal
+
+# The text can outvote the explanations by this many nats at most, so a clear explanation always decides.
+TEXT_FLOOR = -5.0
+_solve = lru_cache(maxsize=2048)(solve)  # drafts come back as proposals
+
+
+@dataclass(frozen=True)
+class Ranked:
+    system: System
+    solution: Solution
+    roots: tuple[tuple[Value, ...], ...]  # the solution's, but for negative ones where a positive one exists
+    features: dict[str, float]
+    score: float
+
+
+def _sensible_roots(solution: Solution) -> tuple[tuple[Value, ...], ...]:
+    return tuple(root for root in solution.roots if all(float(value) >= 0 for value in root)) or solution.roots
+
+
+def _features(prediction: Prediction, proposal: Proposal, solution: Solution) -> dict[str, float]:
+    system, quantities = proposal.system, prediction.reading.quantities
+    values = [value for root in _sensible_roots(solution)[:1] for value in root] if not system.candidates else []
+    uses = [leaf.index for leaf in system.leaves() if isinstance(leaf, Number)]
+    explained = prediction.explanations.numbers if prediction.explanations else ()
+    is_negative = any(value < 0 if isinstance(value, Fraction) else float(value) < 0 for value in values)
+    text = prediction.reading.text.lower()
+    about_bare_numbers = any(each.value < 0 for each in quantities) or "integer" in text or "numbers" in text or "a number" in text
+    all_whole = all(quantities[index].value.denominator == 1 for index in uses)
+    denominators = [value.denominator if isinstance(value, Fraction) else 3 for value in values]
+    features = dict(proposal.log_probs)
+    if "text" in features and "both" in features:
+        features["text"] = math.log(math.exp(features["text"]) + math.exp(TEXT_FLOOR))
+    return features | {
+        "negative": is_negative and not about_bare_numbers,
+        "negative_number": is_negative and about_bare_numbers,
+        "zero": 0 in values,
+        "fractional": all_whole and any(each != 1 for each in denominators),
+        "recurring": any(10**6 % each for each in denominators),
+        "several_roots": solution.outcome is Outcome.SEVERAL,
+        "unused_numbers": sum(bool(phrase) and index not in uses for index, phrase in enumerate(explained)),
+        "reused_numbers": len(uses) - len(set(uses)),
+        "repeated_candidates": len(system.candidates) - len({text[start:end] for start, end in system.candidates}),
+    }
+
+
+def rank(prediction: Prediction, config: SolverConfig) -> list[Ranked]:
+    """Best first. With `ranking_weights`, what can be solved comes first; without, the beam's order stands."""
+    weights, numbers = config.ranking_weights, tuple(each.value for each in prediction.reading.quantities)
+    ranked = []
+    for proposal in prediction.proposals:
+        solution = _solve(proposal.system, numbers)
+        features = _features(prediction, proposal, solution)
+        if weights and len(proposal.log_probs) > 1:
+            score = sum(weights.get(name, 0.0) * value for name, value in features.items())
+        else:
+            score = sum(proposal.log_probs.values())
+            score += sum((weights or {}).get(name, 0.0) * features[name] for name in features.keys() - proposal.log_probs)
+        ranked.append(Ranked(proposal.system, solution, _sensible_roots(solution), features, score))
+    return sorted(ranked, key=lambda each: (not weights or each.solution.solved, each.score), reverse=True)

@@ -1,0 +1,68 @@
+"""A whole run's batches as one data set. Batch n depends on the seed and n alone, so a resumed run loses nothing."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from torch.utils.data import Dataset
+
+from ..datasets_scripts import Problem
+from ..layers.inputs import Label, Reading
+from ..processing_eptx import EPTXProcessor
+from .augmentation import blur_explanations, cut_sentence, swap_explanations
+from .recipe import Recipe
+
+_BATCHES_SORTED_TOGETHER = 40
+
+
+def _draw(problems: Sequence[Problem], passes: float, rng: random.Random) -> list[tuple[float, Problem]]:
+    """Each problem once a pass, paired with a time in the run from 0 to 1."""
+    total = max(round(len(problems) * passes), 1)
+    drawn = [each for _ in range(int(passes) + 1) for each in rng.sample(problems, len(problems))][:total]
+    return [((index + rng.random()) / total, each) for index, each in enumerate(drawn)]
+
+
+class Batches(Dataset[dict[str, Any]]):
+    def __init__(
+        self, sources: Sequence[tuple[Sequence[Problem], float]], processor: EPTXProcessor, recipe: Recipe, seed: int
+    ) -> None:
+        self.processor = processor
+        self.augmentation = recipe.augmentation
+        self.seed = seed
+        rng, size = random.Random(seed), recipe.batch_size
+        timed = [each for problems, weight in sources for each in _draw(problems, weight * recipe.epochs, rng)]
+        stream = [problem for _, problem in sorted(timed, key=lambda each: each[0])]
+        self.batches: list[list[Problem]] = []
+        for start in range(0, len(stream), size * _BATCHES_SORTED_TOGETHER):
+            pool = stream[start : start + size * _BATCHES_SORTED_TOGETHER]
+            if recipe.group_by_length:
+                pool.sort(key=lambda each: len(each.text) * rng.uniform(0.85, 1.15))
+            batches = [pool[index : index + size] for index in range(0, len(pool), size)]
+            self.batches += rng.sample(batches, len(batches))
+
+    def __len__(self) -> int:
+        return len(self.batches)
+
+    def _example(self, problem: Problem, rng: random.Random) -> tuple[Reading, Label]:
+        rates, processor = self.augmentation, self.processor
+        if rng.random() < rates.cut_rate and (cut := cut_sentence(problem, rng)):
+            return processor.read(cut[0]), Label(decline=cut[1])
+        reading, system = processor.read(problem.text), problem.system
+        if not system:
+            return reading, Label(decline=problem.decline)
+        label = processor.label(reading, system, next(iter(problem.explanations), None), problem.asked)
+        if not label.recombined or rng.random() >= rates.phase2_rate:
+            return reading, replace(label, recombined=None, recombined_system=None)
+        used = system.used_numbers()
+        told = rng.choice([each for each in problem.explanations if all(each.numbers[index] for index in used)])
+        if rng.random() < rates.swap_rate:
+            system, told = swap_explanations(system, told, rng)
+        elif rng.random() < rates.blur_rate:
+            told = blur_explanations(told, rng)
+        return reading, replace(label, recombined=processor.recombine(reading, told), recombined_system=system)
+
+    def __getitem__(self, index: int) -> dict[str, Any]:
+        rng = random.Random(f"{self.seed} {index}")
+        readings, labels = zip(*(self._example(problem, rng) for problem in self.batches[index]), strict=True)
+        return self.processor(readings, labels)

@@ -1,0 +1,90 @@
+"""A recipe's model, processor and data, ready to train."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from pathlib import Path
+
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+from ..datasets_scripts import LabelError, Problem, load_problems
+from ..layers.operands import Unrepresentable
+from ..loading import load
+from ..modeling_eptx import EPTXModel
+from ..modeling_nept import NEPTModel
+from ..modeling_shared import SolverModel
+from ..processing_eptx import EPTXProcessor
+from ..solving import refusal
+from .recipe import Recipe, Source
+from .vocabulary import explanation_vocabulary, trim_vocabulary
+
+logger = logging.getLogger(__name__)
+
+
+def load_source(source: Source, recipe: Recipe, default_split: str) -> list[Problem]:
+    problems = load_problems(source.name, source.split or default_split, recipe.data_dir)
+    count = min(source.limit or len(problems), len(problems))
+    return [problems[index * len(problems) // count] for index in range(count)]
+
+
+def _check_settings(recipe: Recipe, model_class: type[SolverModel]) -> None:
+    if strangers := recipe.config.keys() - {each.name for each in fields(model_class.config_class)}:
+        raise ValueError(f"config.{min(strangers)} is not a setting of {model_class.config_class.__name__}")
+
+
+def build_model(recipe: Recipe, problems: Sequence[Problem]) -> tuple[SolverModel, EPTXProcessor]:
+    if recipe.start_from:
+        model, processor = load(recipe.start_from, dtype=torch.float32, **recipe.config)
+        _check_settings(recipe, type(model))
+        return model, processor
+    model_class = EPTXModel if recipe.architecture == "eptx" else NEPTModel
+    _check_settings(recipe, model_class)
+    tokenizer = AutoTokenizer.from_pretrained(recipe.backbone)
+    backbone = AutoModel.from_pretrained(recipe.backbone, dtype=torch.float32, **recipe.encoder_config)
+    if recipe.keep_tokens:
+        tokenizer = trim_vocabulary(backbone, tokenizer, recipe.keep_tokens)
+    processor, settings = EPTXProcessor(tokenizer, **recipe.processor), dict(recipe.config)
+    if recipe.explanation_vocabulary_size:
+        settings["explanation_vocabulary"] = explanation_vocabulary(problems, processor, recipe.explanation_vocabulary_size)
+    return model_class.from_backbone(backbone, tokenizer, **settings), processor
+
+
+def freeze(model: SolverModel, recipe: Recipe) -> None:
+    model.requires_grad_(True)
+    model.get_input_embeddings().requires_grad_(not recipe.freeze_embeddings)
+    if recipe.frozen_layers:
+        # With nothing to learn below them, the backward pass stops at the first layer that does.
+        name, layers = next(each for each in model.encoder.named_modules() if isinstance(each[1], torch.nn.ModuleList))
+        for key, parameter in model.encoder.named_parameters():
+            if key.startswith("embeddings"):
+                parameter.requires_grad_(False)
+        layers[: recipe.frozen_layers].requires_grad_(False)
+
+
+def _obstacle(problem: Problem, model: SolverModel, processor: EPTXProcessor) -> str | None:
+    reading = processor.read(problem.text)
+    if not problem.system:
+        learns = problem.decline and getattr(model.config, "learn_to_decline", False)
+        return None if learns else "it has no program to learn"
+    if problem.system.candidates and not model.config.noun_operators:
+        return "the model has no noun operators"
+    try:
+        model.encode_system(problem.system, reading)
+    except Unrepresentable as error:
+        return str(error)
+    return refusal(reading, model.config)
+
+
+def learnable(source: Source, problems: Sequence[Problem], model: SolverModel, processor: EPTXProcessor) -> list[Problem]:
+    """Leaves out what the model can't express. In a user's own file that is an error, so nothing is lost unseen."""
+    obstacles = [_obstacle(problem, model, processor) for problem in problems]
+    faults = [f"{problem.id}: {obstacle}" for problem, obstacle in zip(problems, obstacles, strict=True) if obstacle]
+    if faults and Path(source.name).is_file():
+        raise LabelError("\n".join(f"{source.name}, {fault}" for fault in faults))
+    if faults:
+        logger.warning("%s: left out %d of %d problems (%s)", source.name, len(faults), len(problems), faults[0])
+    kept = [problem for problem, obstacle in zip(problems, obstacles, strict=True) if not obstacle]
+    if not kept:
+        raise ValueError(f"{source.name} has nothing that this model can learn")
+    return kept if isinstance(model, EPTXModel) else [replace(each, explanations=()) for each in kept]

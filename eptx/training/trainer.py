@@ -1,0 +1,58 @@
+"""Trainer, taught our batches, our optimizers and dev correctness."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import Any
+
+import torch
+from accelerate.utils import gather_object
+from transformers import Trainer
+
+from ..datasets_scripts import Problem
+from ..evaluation.scoring import is_correct
+from ..solving import predict
+from .recipe import Recipe
+
+
+class SolverTrainer(Trainer):
+    def __init__(self, recipe: Recipe, dev: Mapping[str, Sequence[Problem]], **kwargs: Any) -> None:
+        self.recipe = recipe
+        self.dev = dev
+        # Each item of the data set is a whole batch.
+        super().__init__(data_collator=lambda items: items[0], eval_dataset=dev or None, **kwargs)
+
+    def floating_point_ops(self, inputs: Any) -> int:
+        return 0
+
+    def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
+        if self.optimizer is None:
+            args, groups = self.args, {}
+            for name, parameter in self.model.named_parameters():
+                if parameter.requires_grad:
+                    is_pretrained = name.startswith("encoder.") or ".stack." in name
+                    rate = (is_pretrained and self.recipe.encoder_learning_rate) or args.learning_rate
+                    groups.setdefault((rate, args.weight_decay * (parameter.dim() > 1)), []).append(parameter)
+            settings = [{"params": each, "lr": rate, "weight_decay": decay} for (rate, decay), each in groups.items()]
+            shared = {"betas": (args.adam_beta1, args.adam_beta2), "eps": args.adam_epsilon}
+            if self.recipe.optimizer == "lamb":
+                from pytorch_optimizer import Lamb  # an extra
+
+                # Trainer has already clipped the gradients.
+                self.optimizer = Lamb(settings, lr=args.learning_rate, max_grad_norm=0.0, **shared)
+            else:
+                self.optimizer = torch.optim.AdamW(settings, fused=True, **shared)
+        return self.optimizer
+
+    def evaluate(self, eval_dataset: Any = None, ignore_keys: Any = None, metric_key_prefix: str = "eval") -> dict[str, float]:
+        """Correctness from raw text on each dev set, and their mean. The processes share the problems."""
+        model = self.accelerator.unwrap_model(self.model).eval()
+        scores = {}
+        for name, problems in self.dev.items():
+            mine = problems[self.args.process_index :: self.args.world_size]
+            predictions = predict(model, self.processing_class, [each.text for each in mine])
+            marks = [is_correct(problem, each, model.config) for problem, each in zip(mine, predictions, strict=True)]
+            scores[f"{metric_key_prefix}_{name}"] = 100 * fmean(gather_object(marks))
+        scores[f"{metric_key_prefix}_correctness"] = fmean(scores.values())
+        self.log(scores)
+        self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, scores)
+        return scores
