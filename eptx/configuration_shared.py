@@ -54,6 +54,10 @@ class SolverConfig(PreTrainedConfig):
         if self.pack_sequences and self.encoder_config.model_type not in ("bert", "electra"):
             raise ValueError("pack_sequences needs a BERT or ELECTRA encoder")
 
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = None) -> None:
+        """Does nothing, or a save would try to copy the package's source (see hub.py)."""
+
     @property
     def operand_table(self) -> OperandTable:
         constants = tuple(map(Fraction, self.constants.split()))

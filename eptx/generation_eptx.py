@@ -1,6 +1,7 @@
 """One batch's way through EPT-X: count the unknowns, explain, recombine, and search for programs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,8 +12,7 @@ from .layers.expression_decoder import Prepared
 from .layers.inputs import Reading, TokenBatch
 from .layers.phrase_search import PhraseSearch
 from .layers.search import beam_search
-from .modeling_shared import Prediction, Proposal
-from .processing_eptx import EPTXProcessor
+from .prediction import Prediction, Proposal
 from .ranking import rank
 
 if TYPE_CHECKING:
@@ -41,18 +41,25 @@ class Generation:
     def __init__(
         self,
         model: "EPTXModel",
-        processor: EPTXProcessor,
         tokens: TokenBatch,
         readings: Sequence[Reading],
         given: Sequence[Explanations | None],
+        counts: Sequence[int] | None = None,
     ) -> None:
-        self.model, self.config, self.processor = model, model.config, processor
-        self.tokens, self.readings, self.given = tokens, readings, given
+        self.model, self.config, self.processor = model, model.config, model.processor
+        self.tokens, self.readings = tokens, readings
         self.states = model.encode(tokens)
         self.count_log_probs = model.count_head(self.states[:, 0]).float().log_softmax(dim=-1)
         fewest = 0 if self.config.noun_operators else 1
         guesses = (self.count_log_probs[:, fewest:].argmax(dim=-1) + fewest).tolist()
-        self.counts = [len(told.unknowns) if told else guess for told, guess in zip(given, guesses, strict=True)]
+        # A noun problem's unknowns are spans of the text, which no phrase changes.
+        self.given = [
+            replace(told, unknowns=()) if told and not guess else told
+            for told, guess in zip(given, guesses, strict=True)
+        ]
+        self.counts = counts or [
+            len(told.unknowns) if told else guess for told, guess in zip(self.given, guesses, strict=True)
+        ]
         self.text = model.text_memory(tokens, self.states, readings, self.counts)
 
     @cached_property
@@ -71,12 +78,16 @@ class Generation:
         lexicon, source = model.phrase_source(self.tokens, self.states)
         prompts = model.prompts(self.text, self.readings, slots)
         must = torch.tensor([slot in required for slot in slots], device=model.device)
-        state = PhraseSearch(model.explanation_decoder, lexicon, source, prompts, must, limit, self.config.block_stutter)
+        state = PhraseSearch(
+            model.explanation_decoder, lexicon, source, prompts, must, limit, self.config.block_stutter
+        )
         found = beam_search(state, beams, limit + 1, check_every=model.check_every())
         vocabulary = model.generated_token_ids()
         choices = [vocabulary + reading.tokens.ids for reading in self.readings]
         return {
-            slot: [(score, self.processor.phrase_text([choices[slot[0]][i] for i in path if i])) for score, path in paths]
+            slot: [
+                (score, self.processor.phrase_text([choices[slot[0]][i] for i in path if i])) for score, path in paths
+            ]
             or [(0.0, "")]
             for slot, paths in zip(slots, found, strict=True)
         }
@@ -118,7 +129,9 @@ class Generation:
     def _write_programs(self, predictions: Sequence[Prediction], view: str, alone: bool) -> None:
         """Phase 2. Unless `view` is to be read `alone`, the others that the ranking weighs score its programs too."""
         model, weights = self.model, self.config.ranking_weights or {}
-        recombined = [self.processor.recombine(each.reading, each.explanations) for each in predictions if each.explanations]
+        recombined = [
+            self.processor.recombine(each.reading, each.explanations) for each in predictions if each.explanations
+        ]
         limit = getattr(self.config.encoder_config, "max_position_embeddings", 512) - 2
         for row, each in enumerate(predictions):
             shared = len(each.reading.tokens.ids) * (self.config.fusion == "joint")
@@ -129,7 +142,8 @@ class Generation:
         others = [] if alone else [name for name in ("text", "explanations") if weights.get(name) and name != view]
         memories = model.views([view, *others], self.text, self.readings, recombined)
         prepared = {
-            name: self._prepared_text if memory is self.text else model.prepare(memory) for name, memory in memories.items()
+            name: self._prepared_text if memory is self.text else model.prepare(memory)
+            for name, memory in memories.items()
         }
         found = model.search_programs(prepared[view], self.readings, self.counts, view)
         if self.config.draft_first and "text" in others:

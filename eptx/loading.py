@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from transformers import AutoModel
+from transformers import AutoConfig, AutoModel
 
+from .configuration_shared import SolverConfig
 from .modeling_shared import SolverModel
-from .processing_eptx import EPTXProcessor
 
 SHIPPED = {"en": "eptx-small-en", "ko": "nept-small-ko"}
 
@@ -23,8 +23,16 @@ def locate(name: str | Path) -> str:
     return pretrained(str(name)) if name in SHIPPED.values() and not Path(name).is_dir() else str(name)
 
 
-def load(name: str | Path, **settings: Any) -> tuple[SolverModel, EPTXProcessor]:
-    model = AutoModel.from_pretrained(locate(name), trust_remote_code=False, **settings)
-    if not isinstance(model, SolverModel):
+def load(name: str | Path, **settings: Any) -> SolverModel:
+    place = locate(name)
+    try:
+        config = AutoConfig.from_pretrained(place, trust_remote_code=False)
+    except (OSError, ValueError) as error:
+        if Path(place).is_dir():
+            raise
+        shipped = ", ".join(SHIPPED.values())
+        raise OSError(f"{name} is no folder, no shipped model ({shipped}) and no Hub model in reach") from error
+    if not isinstance(config, SolverConfig):
         raise ValueError(f"{name} is not an EPT-X or N-EPT model")
-    return model, EPTXProcessor.from_pretrained(locate(name), trust_remote_code=False)
+    model: SolverModel = AutoModel.from_pretrained(place, trust_remote_code=False, **settings)
+    return model

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from transformers import PreTrainedTokenizerBase
 
+from .algebra.system import System
 from .configuration_eptx import EPTXConfig
 from .explanations import DECLINE_REASONS, Explanations
 from .generation_eptx import Generation
@@ -17,8 +18,8 @@ from .layers.explanation_decoder import ExplanationDecoder, Lexicon, Prompts, So
 from .layers.expression_decoder import IGNORE, Memory
 from .layers.inputs import Label, Reading, TokenBatch, Tokens, join, pad, span_means
 from .layers.transformer import TransformerDecoder
-from .modeling_shared import Prediction, SolverModel, SolverOutput
-from .processing_eptx import EPTXProcessor
+from .modeling_shared import SolverModel, SolverOutput
+from .prediction import Prediction
 
 _MAIN_VIEWS = {"eptx": "both", "xf": "explanations", "xu": "text"}
 
@@ -84,18 +85,24 @@ class EPTXModel(SolverModel):
         quantities = torch.cat([memory.numbers, memory.unknowns], dim=1)
         mask = torch.cat([memory.number_mask, memory.unknown_mask], dim=1)
         mask = torch.cat([mask[:, :1] | ~mask.any(dim=1, keepdim=True), mask[:, 1:]], dim=1)  # never attend to nothing
-        quantities = self.quantity_encoder(quantities, self.quantity_encoder.remember(text.states, text.mask), mask=mask)
+        quantities = self.quantity_encoder(
+            quantities, self.quantity_encoder.remember(text.states, text.mask), mask=mask
+        )
         numbers, unknowns = quantities.split([memory.numbers.shape[1], memory.unknowns.shape[1]], dim=1)
         return replace(memory, numbers=numbers, unknowns=unknowns)
 
-    def text_memory(self, tokens: TokenBatch, states: Tensor, readings: Sequence[Reading], counts: Sequence[int]) -> Memory:
+    def text_memory(
+        self, tokens: TokenBatch, states: Tensor, readings: Sequence[Reading], counts: Sequence[int]
+    ) -> Memory:
         """Phase 1's encoding, with a vector for each of `counts` unknowns."""
         count = torch.tensor(counts, device=self.device)
         order = torch.arange(max(*counts, 1), device=self.device)
         marks = self.unknown_embedding(order) + self.count_embedding(count)[:, None]
         unknowns = states[:, :1] / 2 + marks * states.shape[-1] ** 0.5 * 2
         positions = self.noun_positions(readings, needed=0 in counts)
-        memory = Memory(states, tokens.mask, *span_means(states, tokens.number_spans), unknowns, order < count[:, None], positions)
+        memory = Memory(
+            states, tokens.mask, *span_means(states, tokens.number_spans), unknowns, order < count[:, None], positions
+        )
         return self._relate(memory, memory)
 
     def decline_logits(self, tokens: TokenBatch, states: Tensor) -> Tensor:
@@ -163,7 +170,9 @@ class EPTXModel(SolverModel):
             views["text"] = text
         elif "text" in names:
             lists = [self._unknown_list(len(each.unknowns)) for each in recombined]
-            views["text"] = self._encode_memory(list(map(join, (each.tokens for each in readings), lists)), text.position_mask)
+            views["text"] = self._encode_memory(
+                list(map(join, (each.tokens for each in readings), lists)), text.position_mask
+            )
         if "both" in names and is_late:
             told = views["explanations"]
             numbers = told.numbers + text.numbers[:, : told.numbers.shape[1]] / 2
@@ -172,13 +181,17 @@ class EPTXModel(SolverModel):
             both = Memory(states, mask, numbers, told.number_mask, unknowns, told.unknown_mask, text.position_mask)
             views["both"] = self._relate(both, text)
         elif "both" in names:
-            views["both"] = self._encode_memory(list(map(join, (each.tokens for each in readings), recombined)), text.position_mask)
+            views["both"] = self._encode_memory(
+                list(map(join, (each.tokens for each in readings), recombined)), text.position_mask
+            )
         return {name: views[name] for name in names}
 
     def _rows(self, rows: Sequence[int]) -> Tensor:
         return torch.tensor(rows, dtype=torch.long, device=self.device)
 
-    def _phrase_loss(self, tokens: TokenBatch, text: Memory, readings: Sequence[Reading], labels: Sequence[Label]) -> Tensor:
+    def _phrase_loss(
+        self, tokens: TokenBatch, text: Memory, readings: Sequence[Reading], labels: Sequence[Label]
+    ) -> Tensor:
         targets = {
             (row, index): ids[: self.config.max_explanation_tokens] + self._ids("end")
             for row, label in enumerate(labels)
@@ -217,12 +230,16 @@ class EPTXModel(SolverModel):
         systems = [label.recombined_system for label in labels if label.recombined_system]
         numeric = [row for row, system in enumerate(systems) if not system.candidates]
         names = [self.main_view, *["explanations"] * bool(config.explanations_loss_weight and numeric)]
-        views = self.views(names, text.select(self._rows(told)), readings, [each.recombined for each in labels if each.recombined])
+        views = self.views(
+            names, text.select(self._rows(told)), readings, [each.recombined for each in labels if each.recombined]
+        )
         main = views[self.main_view]
         losses["equations"] = self.program_loss(main, systems, readings) + self._asked_loss(main, labels)
         if len(names) > 1:
             losses["from_explanations"] = config.explanations_loss_weight * self.program_loss(
-                views["explanations"].select(self._rows(numeric)), [systems[row] for row in numeric], [readings[row] for row in numeric]
+                views["explanations"].select(self._rows(numeric)),
+                [systems[row] for row in numeric],
+                [readings[row] for row in numeric],
             )
         return losses
 
@@ -230,7 +247,9 @@ class EPTXModel(SolverModel):
         """The paper's three losses (count of unknowns, explanations, equations), and any that the config adds."""
         tokens = tokens.to(self.device)
         states = self.encode(tokens)
-        counts = [each.system.unknown_count * (not each.system.candidates) if each.system else IGNORE for each in labels]
+        counts = [
+            each.system.unknown_count * (not each.system.candidates) if each.system else IGNORE for each in labels
+        ]
         text = self.text_memory(tokens, states, readings, [1 if count == IGNORE else count for count in counts])
         smoothed = {"reduction": "sum", "label_smoothing": self.config.label_smoothing}
         losses = {
@@ -249,7 +268,6 @@ class EPTXModel(SolverModel):
         self,
         tokens: TokenBatch,
         readings: Sequence[Reading],
-        processor: EPTXProcessor,
         explanations: Sequence[Explanations | None] | None = None,
         view: str | None = None,
     ) -> list[Prediction]:
@@ -258,4 +276,11 @@ class EPTXModel(SolverModel):
         A problem with `explanations` skips phase 1. `view` confines phase 2 to "text" or "explanations".
         """
         given = explanations or [None] * len(readings)
-        return Generation(self, processor, tokens.to(self.device), readings, given).run(view)
+        return Generation(self, tokens.to(self.device), readings, given).run(view)
+
+    @torch.no_grad()
+    def explain(self, tokens: TokenBatch, readings: Sequence[Reading], systems: Sequence[System]) -> list[Explanations]:
+        """Phrases for the numbers and unknowns of known equations."""
+        counts = [0 if each.candidates else each.unknown_count for each in systems]
+        generation = Generation(self, tokens.to(self.device), readings, [None] * len(readings), counts)
+        return generation.explain([each.used_numbers() for each in systems])

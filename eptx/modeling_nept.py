@@ -12,8 +12,8 @@ from .explanations import Explanations
 from .layers.backbones import PretrainedDecoder
 from .layers.expression_decoder import Memory, Prepared
 from .layers.inputs import Label, Reading, TokenBatch, span_means
-from .modeling_shared import Prediction, SolverModel, SolverOutput
-from .processing_eptx import EPTXProcessor
+from .modeling_shared import SolverModel, SolverOutput
+from .prediction import Prediction
 
 
 class NEPTModel(SolverModel):
@@ -56,7 +56,6 @@ class NEPTModel(SolverModel):
         self,
         tokens: TokenBatch,
         readings: Sequence[Reading],
-        processor: EPTXProcessor | None = None,
         explanations: Sequence[Explanations | None] | None = None,
     ) -> list[Prediction]:
         """The best programs for each problem, by beam search."""

@@ -1,7 +1,7 @@
 """What EPT-X and N-EPT share: an encoder, and an expression decoder to train, search and score with."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Self
 
 import torch
@@ -12,7 +12,7 @@ from transformers.utils import ModelOutput
 from .algebra.program import to_program, to_system
 from .algebra.system import System
 from .configuration_shared import SolverConfig
-from .explanations import Explanations
+from .hub import HubMixin
 from .layers.backbones import DecoderBody, PretrainedDecoder, encode_packed, encoder_of
 from .layers.expression_decoder import IGNORE, ExpressionDecoder, Memory, Prepared
 from .layers.grammar import Grammar
@@ -21,6 +21,8 @@ from .layers.operands import Triple
 from .layers.program_search import ProgramSearch
 from .layers.search import beam_search
 from .layers.transformer import TransformerDecoder
+from .prediction import Proposal
+from .processing_eptx import EPTXProcessor
 
 
 @dataclass
@@ -29,27 +31,7 @@ class SolverOutput(ModelOutput):
     losses: dict[str, Tensor] | None = None  # the parts of `loss`, each a mean over the batch
 
 
-@dataclass
-class Proposal:
-    system: System
-    steps: tuple[Triple, ...]
-    log_probs: dict[str, float]  # by what the decoder read: "both", "text" or "explanations"
-
-
-@dataclass
-class Prediction:
-    """What a model makes of one problem, before anything is solved."""
-
-    reading: Reading
-    proposals: list[Proposal]
-    explanations: Explanations | None = None
-    asked: list[float] = field(default_factory=list)  # for each unknown, the chance that the question wants it
-    decline: dict[str, float] = field(default_factory=dict)  # the chance of each reason to give no answer
-    count_log_prob: float = 0.0
-    message: str | None = None  # why there are no proposals
-
-
-class SolverModel(PreTrainedModel):
+class SolverModel(HubMixin):
     config: SolverConfig
     main_input_name = "tokens"
     _supports_sdpa = True
@@ -73,10 +55,11 @@ class SolverModel(PreTrainedModel):
         raise NotImplementedError
 
     @classmethod
-    def from_backbone(cls, backbone: PreTrainedModel, tokenizer: PreTrainedTokenizerBase, **settings: Any) -> Self:
+    def from_backbone(cls, backbone: PreTrainedModel, processor: EPTXProcessor, **settings: Any) -> Self:
         """A model to train, whose encoder (and pretrained decoder, if it has one) start from `backbone`."""
-        settings |= cls.token_settings(tokenizer, settings)
+        settings |= cls.token_settings(processor.tokenizer, settings)
         model = cls(cls.config_class(encoder_config=backbone.config.to_dict(), **settings))
+        model.processor = processor
         model.encoder.load_state_dict(encoder_of(backbone).state_dict())
         for module in list(model.modules()):
             if isinstance(module, PretrainedDecoder):

@@ -12,7 +12,9 @@ from .algebra.system import Span, System
 from .explanations import Explanations
 from .layers.inputs import Label, Reading, TokenBatch, Tokens
 
-_LOOSE_SPACE = re.compile(r" (?=[,.%)?!:;/-])|(?<=[$£€(/-]) | (?=['’] s\b)|(?<=['’]) (?=[st]\b)|(?<=\d[.,:]) (?=\d)|(?<=s) (?=['’])")
+_LOOSE_SPACE = re.compile(
+    r" (?=[,.%)?!:;/-])|(?<=[$£€(/-]) | (?=['’] s\b)|(?<=['’]) (?=[st]\b)|(?<=\d[.,:]) (?=\d)|(?<=s) (?=['’])"
+)
 
 
 def _token_span(offsets: Sequence[Span], start: int, end: int) -> Span:
@@ -33,6 +35,10 @@ class EPTXProcessor(ProcessorMixin):
         self.number_template = number_template
         self.unknown_template = unknown_template
         super().__init__(tokenizer)
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = None) -> None:
+        """Does nothing, or a save would try to copy the package's source (see hub.py)."""
 
     def _tokenize(self, text: str, special: bool = True) -> tuple[list[int], list[Span]]:
         # A user's "[SEP]" is text, and the models state their own limits on length.
@@ -88,14 +94,23 @@ class EPTXProcessor(ProcessorMixin):
         phrases = [*explanations.numbers, *explanations.unknowns]
         needed = [index in used or index >= len(explanations.numbers) for index in range(len(phrases))]
         # A phrase that is missing or repeated is a gap in the label, not something to imitate.
-        is_sound = [phrase not in phrases[:index] if phrase else not needed[index] for index, phrase in enumerate(phrases)]
-        targets = tuple(self.phrase_ids(each or "") if sound else None for each, sound in zip(phrases, is_sound, strict=True))
+        is_sound = [
+            phrase not in phrases[:index] if phrase else not needed[index] for index, phrase in enumerate(phrases)
+        ]
+        targets = tuple(
+            self.phrase_ids(each or "") if sound else None for each, sound in zip(phrases, is_sound, strict=True)
+        )
         if not all(phrase for phrase, is_needed in zip(phrases, needed, strict=True) if is_needed):
             return Label(system, asked, phrases=targets)
         return Label(system, asked, None, targets, self.recombine(reading, explanations), system)
 
     def __call__(self, text: str | Sequence[str | Reading], labels: Sequence[Label] | None = None) -> dict[str, Any]:
         """The arguments of a model's `generate` or, with `labels`, its `forward`."""
-        readings = [self.read(each) if isinstance(each, str) else each for each in ([text] if isinstance(text, str) else text)]
-        inputs = {"tokens": TokenBatch.of([each.tokens for each in readings], self.tokenizer.pad_token_id), "readings": readings}
+        readings = [
+            self.read(each) if isinstance(each, str) else each for each in ([text] if isinstance(text, str) else text)
+        ]
+        inputs = {
+            "tokens": TokenBatch.of([each.tokens for each in readings], self.tokenizer.pad_token_id),
+            "readings": readings,
+        }
         return inputs if labels is None else inputs | {"labels": list(labels)}

@@ -9,7 +9,7 @@ from .algebra.nonlinear import Value
 from .algebra.solver import Outcome, Solution, solve
 from .algebra.system import Number, System
 from .configuration_shared import SolverConfig
-from .modeling_shared import Prediction, Proposal
+from .prediction import Prediction, Proposal
 
 # The text can outvote the explanations by this many nats at most, so a clear explanation always decides.
 TEXT_FLOOR = -5.0
@@ -24,6 +24,11 @@ class Ranked:
     features: dict[str, float]
     score: float
 
+    @property
+    def is_viable(self) -> bool:
+        """A tie has roots too: it is a finding to report, not a reason to fall back on a worse program."""
+        return bool(self.solution.roots)
+
 
 def _sensible_roots(solution: Solution) -> tuple[tuple[Value, ...], ...]:
     return tuple(root for root in solution.roots if all(float(value) >= 0 for value in root)) or solution.roots
@@ -36,7 +41,9 @@ def _features(prediction: Prediction, proposal: Proposal, solution: Solution) ->
     explained = prediction.explanations.numbers if prediction.explanations else ()
     is_negative = any(value < 0 if isinstance(value, Fraction) else float(value) < 0 for value in values)
     text = prediction.reading.text.lower()
-    about_bare_numbers = any(each.value < 0 for each in quantities) or "integer" in text or "numbers" in text or "a number" in text
+    about_bare_numbers = (
+        any(each.value < 0 for each in quantities) or "integer" in text or "numbers" in text or "a number" in text
+    )
     all_whole = all(quantities[index].value.denominator == 1 for index in uses)
     denominators = [value.denominator if isinstance(value, Fraction) else 3 for value in values]
     features = dict(proposal.log_probs)
@@ -48,6 +55,7 @@ def _features(prediction: Prediction, proposal: Proposal, solution: Solution) ->
         "zero": 0 in values,
         "fractional": all_whole and any(each != 1 for each in denominators),
         "recurring": any(10**6 % each for each in denominators),
+        "undecided": solution.outcome is Outcome.UNDECIDED,
         "several_roots": solution.outcome is Outcome.SEVERAL,
         "unused_numbers": sum(bool(phrase) and index not in uses for index, phrase in enumerate(explained)),
         "reused_numbers": len(uses) - len(set(uses)),
@@ -66,6 +74,8 @@ def rank(prediction: Prediction, config: SolverConfig) -> list[Ranked]:
             score = sum(weights.get(name, 0.0) * value for name, value in features.items())
         else:
             score = sum(proposal.log_probs.values())
-            score += sum((weights or {}).get(name, 0.0) * features[name] for name in features.keys() - proposal.log_probs)
+            score += sum(
+                (weights or {}).get(name, 0.0) * features[name] for name in features.keys() - proposal.log_probs
+            )
         ranked.append(Ranked(proposal.system, solution, _sensible_roots(solution), features, score))
-    return sorted(ranked, key=lambda each: (not weights or each.solution.solved, each.score), reverse=True)
+    return sorted(ranked, key=lambda each: (not weights or each.is_viable, each.score), reverse=True)

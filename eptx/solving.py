@@ -11,17 +11,21 @@ from .configuration_shared import SolverConfig
 from .explanations import Explanations
 from .layers.inputs import Reading, Tokens
 from .loading import SHIPPED
-from .modeling_shared import Prediction, SolverModel
+from .modeling_shared import SolverModel
+from .prediction import Prediction
 from .processing_eptx import EPTXProcessor
 
 MAX_CHARACTERS = 4000
 BATCH_SIZE = 64
 _SCRIPTS = {"LATIN": "en", "HANGUL": "ko"}
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _LANGUAGES = {"en": "English", "ko": "Korean"}
 
 
 def _language_fault(text: str, language: str) -> str | None:
-    scripts = Counter(unicodedata.name(letter, "?").split()[0] for letter in unicodedata.normalize("NFKC", text) if letter.isalpha())
+    scripts = Counter(
+        unicodedata.name(letter, "?").split()[0] for letter in unicodedata.normalize("NFKC", text) if letter.isalpha()
+    )
     # A syllable or an ideograph says about as much as three letters.
     script = max(scripts, key=lambda name: scripts[name] * (3 if name in ("HANGUL", "CJK") else 1), default=None)
     if script is None or _SCRIPTS.get(script) == language:
@@ -29,7 +33,9 @@ def _language_fault(text: str, language: str) -> str | None:
     if script not in _SCRIPTS:
         return f"the text is in a script ({script.title()}) that neither the English nor the Korean model reads"
     other = _SCRIPTS[script]
-    return f"this model reads {_LANGUAGES.get(language, language)}; for {_LANGUAGES[other]} use the model {SHIPPED[other]}"
+    return (
+        f"this model reads {_LANGUAGES.get(language, language)}; for {_LANGUAGES[other]} use the model {SHIPPED[other]}"
+    )
 
 
 def refusal(reading: Reading, config: SolverConfig) -> str | None:
@@ -37,6 +43,8 @@ def refusal(reading: Reading, config: SolverConfig) -> str | None:
     text = reading.text
     if len(text) > MAX_CHARACTERS:
         return f"the text is too long: {len(text)} characters, and the limit is {MAX_CHARACTERS}"
+    if _SURROGATE.search(text):
+        return "the text holds bytes that are not Unicode characters"
     if not any(map(str.isalnum, text)):
         return "the text is empty: it has no words or numbers"
     if config.language and (fault := _language_fault(text, config.language)):
@@ -53,26 +61,28 @@ def refusal(reading: Reading, config: SolverConfig) -> str | None:
 
 
 def _read(processor: EPTXProcessor, text: str) -> Reading:
-    if len(text) > MAX_CHARACTERS:
+    if len(text) > MAX_CHARACTERS or _SURROGATE.search(text):
         return Reading(text, tuple(read_quantities(text)), Tokens([], [], []), [])
     return processor.read(text)
 
 
 def predict(
     model: SolverModel,
-    processor: EPTXProcessor,
     texts: Sequence[str],
     explanations: Sequence[Explanations | None] | None = None,
     batch_size: int = BATCH_SIZE,
     **options: Any,
 ) -> list[Prediction]:
+    processor = model.processor
     readings = [_read(processor, text) for text in texts]
     predictions = [Prediction(reading, [], message=refusal(reading, model.config)) for reading in readings]
-    order = sorted((row for row, each in enumerate(predictions) if not each.message), key=lambda row: len(readings[row].offsets))
+    order = sorted(
+        (row for row, each in enumerate(predictions) if not each.message), key=lambda row: len(readings[row].offsets)
+    )
     for start in range(0, len(order), batch_size):
         rows = order[start : start + batch_size]
         given = [explanations[row] for row in rows] if explanations else None
-        found = model.generate(**processor([readings[row] for row in rows]), processor=processor, explanations=given, **options)
+        found = model.generate(**processor([readings[row] for row in rows]), explanations=given, **options)
         for row, prediction in zip(rows, found, strict=True):
             predictions[row] = prediction
     return predictions

@@ -139,7 +139,7 @@ def in_reading_order(node: Node) -> Node:
     if node.operator is MULTIPLY:
         swap = isinstance(right, Number | Constant) and _has_unknown(left)
     elif node.operator is EQUALS:
-        swap = _has_unknown(right) and not _has_unknown(left) or isinstance(right, Unknown) and isinstance(left, Node)
+        swap = (_has_unknown(right) and not _has_unknown(left)) or (isinstance(right, Unknown) and isinstance(left, Node))
     else:
         swap = False
     return Node(node.operator, right, left) if swap else Node(node.operator, left, right)

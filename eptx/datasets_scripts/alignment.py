@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -10,7 +10,9 @@ from ..algebra.operators import ADD, DIVIDE, FIND, MULTIPLY
 from ..algebra.quantities import Quantity
 from ..algebra.system import Constant, Expression, Leaf, Node, Number, Query, Span, System, Unknown, leaves
 
-_PARTICLES = r"(?:이?(?:네|가|는|은|의|와|과|를|을|도|랑|보다|에게|에서|에|까지|로|으로|부터|께서|이|만|고|입니다)){0,3}"
+_PARTICLES = (
+    r"(?:이?(?:네|가|는|은|의|와|과|를|을|도|랑|보다|에게|에서|에|까지|로|으로|부터|께서|이|만|고|입니다)){0,3}"
+)
 _CONTEXT = 30
 
 
@@ -81,20 +83,22 @@ def _best_mention(text: str, mentions: Sequence[Quantity], phrase: str) -> Quant
 
 
 def align_by_value(
-    text: str, quantities: Sequence[Quantity], system: System, phrases: Mapping[Fraction, str] | None = None
+    text: str, quantities: Sequence[Quantity], system: System, phrases: Sequence[str | None] | None = None
 ) -> System:
     """Replaces the literals of `system` by the quantities they stand for.
 
-    If `phrases` explain the numbers, a literal without one stays a constant. A value with as many mentions
+    If `phrases` explain the quantities, a literal without one stays a constant. A value with as many mentions
     as uses is paired off in order; otherwise the mention whose context best fits the phrase takes all uses.
     """
     system = replace(system, equations=tuple(_fold(equation, quantities) for equation in system.equations))
     query, system = system.query, replace(system, query=None)
     counted = {each.value for each in quantities if not each.ordinal}
-    if _assigns_positions(system, counted) and not phrases:
+    if _assigns_positions(system, counted) and not any(phrases or ()):
         usable = []
     else:
-        usable = [each for each in quantities if (each.value in phrases if phrases is not None else not each.ordinal)]
+        usable = [
+            each for index, each in enumerate(quantities) if (not each.ordinal if phrases is None else phrases[index])
+        ]
     uses = Counter(leaf.value for leaf in system.leaves() if isinstance(leaf, Constant))
     seen: Counter[Fraction] = Counter()
 
@@ -109,11 +113,12 @@ def align_by_value(
         for group in (in_digits, mentions):
             if len(group) == uses[leaf.value]:
                 return Number(quantities.index(group[seen[leaf.value] - 1]))
-        return Number(quantities.index(_best_mention(text, mentions, (phrases or {}).get(leaf.value, ""))))
+        phrase = phrases and phrases[quantities.index(mentions[0])]
+        return Number(quantities.index(_best_mention(text, mentions, phrase or "")))
 
     system = system.map_leaves(align)
     if query and query.operator is FIND and isinstance(query.operand, Constant):
         wanted = [index for index, each in enumerate(quantities) if each.value == query.operand.value]
-        if wanted and (phrases is None or query.operand.value in phrases):
+        if wanted and (phrases is None or phrases[wanted[-1]]):
             query = Query(FIND, Number(wanted[-1]))
     return replace(system, query=query)

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from ..algebra.infix import ParseError, parse_equation, parse_expression
+from ..algebra.nonlinear import Value
 from ..algebra.operators import by_symbol
 from ..algebra.quantities import Quantity, read_quantities
 from ..algebra.solver import Solution, solve
 from ..algebra.system import Expression, Query, System, Unknown
-from ..explanations import Explanations
+from ..explanations import DECLINE_REASONS, Explanations
 from .alignment import align_by_value, find_candidate, sort_candidates
 from .problem import Problem
 
@@ -41,6 +42,8 @@ def _check_types(record: Record) -> None:
             raise LabelError(f"`{field}` must be a {expected.__name__}, not {type(value).__name__}")
         if isinstance(value, list) and not all(isinstance(each, str) for each in value):
             raise LabelError(f"`{field}` must be a list of strings")
+    if record.get("decline") not in (None, *DECLINE_REASONS):
+        raise LabelError(f"`decline` must be one of: {', '.join(DECLINE_REASONS)}")
     if not (record.get("text") or "").strip():
         raise LabelError("`text` is missing")
     if not record.get("equations") and not record.get("decline"):
@@ -74,13 +77,13 @@ def _parse_system(record: Record) -> tuple[System, list[str]]:
     return sort_candidates(System(equations, len(names), tuple(filter(None, spans)), query)), names
 
 
-def _is_close(found: object, stated: object) -> bool:
+def is_close(found: Value, stated: object) -> bool:
     """A stated decimal may be the exact value rounded to two places or more."""
     value = _value_of(stated)
     if value is None:
         raise LabelError(f"the stated value {stated!r} is not a number")
     places = len(str(stated).partition(".")[2])
-    exact = found if isinstance(found, Fraction) else Fraction(float(found))  # type: ignore[arg-type]
+    exact = found if isinstance(found, Fraction) else Fraction(float(found))
     return abs(exact - value) <= (Fraction(1, 2 * 10 ** min(places, 9)) if places >= 2 else 0)
 
 
@@ -92,26 +95,36 @@ def _expected_roots(record: Record, names: list[str], asked: tuple[int, ...], so
         if len(asked) != 1:
             raise LabelError("`answer` needs exactly one `asked` unknown; give `solution` for several")
         stated[names[asked[0]]] = record["answer"]
-    roots = [
-        root for root in solution.roots if all(_is_close(root[names.index(name)], stated[name]) for name in stated)
-    ]
+    roots = [root for root in solution.roots if all(is_close(root[names.index(name)], stated[name]) for name in stated)]
     if not roots:
         found = ", ".join(f"{name} = {solution.roots[-1][names.index(name)]}" for name in stated)
         raise LabelError(f"the equations give {found}, but the label says {', '.join(map(str, stated.values()))}")
     return [[str(value if isinstance(value, Fraction) else float(value)) for value in root] for root in roots]
 
 
-def _explanations(
-    stated: Mapping[str, str], quantities: tuple[Quantity, ...], system: System, names: list[str]
-) -> Explanations:
-    by_value = {_value_of(key): phrase for key, phrase in stated.items()}
+def _number_phrases(stated: Record, quantities: tuple[Quantity, ...]) -> list[str | None]:
+    """A value's phrase goes to all its mentions, unless the label lists one for each."""
+    phrases: list[str | None] = [None] * len(quantities)
+    for key, said in stated.items():
+        value = _value_of(key)
+        mentions = [index for index, each in enumerate(quantities) if each.value == value]
+        if isinstance(said, list) and len(said) != len(mentions):
+            raise LabelError(
+                f"`explanations` lists {len(said)} phrases for {key}, which the text has {len(mentions)} times"
+            )
+        for index, phrase in zip(mentions, said if isinstance(said, list) else [said] * len(mentions), strict=True):
+            phrases[index] = str(phrase or "").strip() or None
+    return phrases
+
+
+def _explanations(stated: Record, phrases: list[str | None], system: System, names: list[str]) -> Explanations:
     used = system.used_numbers()
     unknowns = [] if system.candidates else names
     if missing := [name for name in unknowns if name not in stated]:
         raise LabelError(f"`explanations` has no phrase for the unknown {missing[0]!r}")
     return Explanations(
-        tuple(by_value.get(each.value) if index in used else None for index, each in enumerate(quantities)),
-        tuple(stated[name] for name in unknowns),
+        tuple(phrase if index in used else None for index, phrase in enumerate(phrases)),
+        tuple(str(stated[name]).strip() for name in unknowns),
     )
 
 
@@ -127,9 +140,9 @@ def parse_label(record: Record, source: str = "", default_id: str = "") -> Probl
         system, names = _parse_system(record)
     except ParseError as error:
         raise LabelError(str(error)) from error
-    stated = {key: str(phrase).strip() for key, phrase in (record.get("explanations") or {}).items() if phrase}
+    stated = {key: phrase for key, phrase in (record.get("explanations") or {}).items() if phrase}
     is_explained = bool(stated or (system.candidates and record.get("explanations") is not None))
-    phrases = {value: phrase for key, phrase in stated.items() if (value := _value_of(key)) is not None}
+    phrases = _number_phrases(stated, quantities)
     system = align_by_value(text, quantities, system, phrases if is_explained else None)
     solution = solve(system, [each.value for each in quantities])
     if not solution.solved:
@@ -137,8 +150,8 @@ def parse_label(record: Record, source: str = "", default_id: str = "") -> Probl
     problem = replace(
         problem,
         system=system,
-        explanations=(_explanations(stated, quantities, system, names),) if is_explained else (),
-        aligned=not phrases.keys() - {each.value for each in quantities},
+        explanations=(_explanations(stated, phrases, system, names),) if is_explained else (),
+        aligned={_value_of(key) for key in stated} <= {None, *(each.value for each in quantities)},
     )
     if solution.candidate is not None:
         noun = text[slice(*system.candidates[solution.candidate])]
@@ -162,7 +175,7 @@ def read_labels(path: str | Path) -> Iterator[Problem]:
     for number, line in enumerate(lines, start=1):
         try:
             if line.strip():
-                yield parse_label(json.loads(line), path.stem, f"{path.stem}-{number}")
+                yield parse_label(json.loads(line), path.stem, f"line {number}")
         except json.JSONDecodeError as error:
             faults.append(f"{path}, line {number}: not JSON ({error.msg})")
         except LabelError as error:

@@ -85,6 +85,7 @@ def parse_record(record: Mapping[str, Any]) -> Problem:
         tuple(tuple(str(root[name]) for name in names) for root in record["answers"] if root.get("_selected")),
         asked=(0,) if len(names) == 1 else (),
         aligned=not unread,
+        model_labelled=workers == ["model"],
     )
 
 
@@ -102,5 +103,8 @@ class Pen(UpstreamBuilder):
         records = {record["_id"]: record for record in json.loads(files.pop("records"))}
         # Repeated ids stay, as in the papers' per-corpus tables; ids that the file lacks can't.
         return self._splits(
-            {split: [parse_record(records[key]) for key in ids.split() if key in records] for split, ids in files.items()}
+            {
+                split: [parse_record(records[key]) for key in ids.split() if key in records]
+                for split, ids in files.items()
+            }
         )

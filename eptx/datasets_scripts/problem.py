@@ -31,6 +31,7 @@ FEATURES = Features(
         "answer": _STRING,
         "decline": _STRING,
         "aligned": Value("bool"),
+        "model_labelled": Value("bool"),
     }
 )
 
@@ -49,6 +50,7 @@ class Problem:
     answer: str | None = None  # a noun
     decline: str | None = None  # why the text should get no answer
     aligned: bool = True  # the reader found every number that the source's equations use
+    model_labelled: bool = False  # the source says that a model wrote this label
 
     def to_row(self) -> Row:
         system = self.system or System((), 0)
@@ -66,15 +68,20 @@ class Problem:
             ],
             "equations": [to_infix(equation, slot_name) for equation in system.equations],
             "unknown_count": system.unknown_count,
-            "candidates": [{"text": self.text[start:end], "start": start, "end": end} for start, end in system.candidates],
+            "candidates": [
+                {"text": self.text[start:end], "start": start, "end": end} for start, end in system.candidates
+            ],
             "query": query,
-            "explanations": [{"numbers": list(each.numbers), "unknowns": list(each.unknowns)} for each in self.explanations],
+            "explanations": [
+                {"numbers": list(each.numbers), "unknowns": list(each.unknowns)} for each in self.explanations
+            ],
             "unread_explanations": [list(references) for references in self.unread_explanations],
             "roots": [list(root) for root in self.roots],
             "asked": list(self.asked),
             "answer": self.answer,
             "decline": self.decline,
             "aligned": self.aligned,
+            "model_labelled": self.model_labelled,
         }
 
     @classmethod
@@ -104,4 +111,5 @@ class Problem:
             row["answer"],
             row["decline"],
             row["aligned"],
+            row["model_labelled"],
         )

@@ -1,5 +1,6 @@
 """The package's model-written problems, and users' label files in the same form."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -41,5 +42,5 @@ class Written(ProblemBuilder):
         splits: dict[str, list[Problem]] = {"train": [], "dev": [], "test": []}
         for path in self.paths:
             for index, problem in enumerate(read_labels(path)):
-                splits[split_of(self.config.name, index)].append(problem)
+                splits[split_of(self.config.name, index)].append(replace(problem, model_labelled=True))
         return self._splits(splits)

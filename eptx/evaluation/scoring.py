@@ -1,9 +1,35 @@
-from fractions import Fraction
-from ..ranking import rank
-def is_correct(problem, prediction, config):
-    best = rank(prediction, config)[:1]
-    if not best or not best[0].solution.solved: return False
-    b = best[0]
-    if problem.answer:
-        return b.solution.candidate is not None and problem.text[slice(*b.system.candidates[b.solution.candidate])] == problem.answer
-    return all(any(len(r)>=len(g) and all(abs(float(x)-float(Fraction(y)))<1e-3 for x,y in zip(r,g)) for r in b.solution.roots) for g in problem.roots)
+"""A model's answer against a labelled problem."""
+
+from ..datasets_scripts import Problem
+from ..metrics.answers import PAPER_TOLERANCE, matches
+from ..ranking import Ranked
+from ..verdict import Verdict
+
+
+def program_is_right(problem: Problem, ranked: Ranked, rule: str = "ordered") -> bool:
+    """Nouns by exact match; numbers by the paper's tolerance."""
+    solution, system = ranked.solution, ranked.system
+    if problem.answer is not None:
+        return (
+            solution.candidate is not None
+            and problem.text[slice(*system.candidates[solution.candidate])] == problem.answer
+        )
+    return bool(problem.roots) and not system.query and matches(solution.roots, problem.roots, rule, PAPER_TOLERANCE)
+
+
+def is_correct(problem: Problem, verdict: Verdict, rule: str = "ordered") -> bool:
+    """A text to decline is handled correctly unless it is called solved."""
+    if problem.decline:
+        return verdict.status != "solved"
+    return verdict.best is not None and program_is_right(problem, verdict.best, rule)
+
+
+def answer_is_right(problem: Problem, verdict: Verdict) -> bool:
+    """Whether `answers` is what the question asks for. Where the label doesn't say, whether it is among the unknowns."""
+    if not verdict.answers or problem.decline:
+        return False
+    if problem.answer is not None:
+        return verdict.answers == (problem.answer,)
+    if problem.asked and len(problem.roots) == 1:
+        return matches(verdict.answers, [problem.roots[0][index] for index in problem.asked], "asked", PAPER_TOLERANCE)
+    return matches([value for root in problem.roots for value in root], verdict.answers, "any_order", PAPER_TOLERANCE)

@@ -69,7 +69,9 @@ class ExpressionDecoder(nn.Module):
         self.step_input = nn.Linear(3 * hidden_size, body.input_size)
         self.operator_head = nn.Linear(hidden_size, len(OPERATORS))
         self.operand_queries = nn.ModuleList(
-            nn.Sequential(nn.Linear(parts * hidden_size, 2 * pointer_size), nn.GELU(), nn.Linear(2 * pointer_size, pointer_size))
+            nn.Sequential(
+                nn.Linear(parts * hidden_size, 2 * pointer_size), nn.GELU(), nn.Linear(2 * pointer_size, pointer_size)
+            )
             if sequential
             else nn.Linear(hidden_size, pointer_size)
             for parts in (2, 3)
@@ -91,7 +93,11 @@ class ExpressionDecoder(nn.Module):
 
         def static(constant_part: Tensor, unknown_part: Tensor, number_part: Tensor) -> list[Tensor]:
             constant_part = constant_part.expand(count, *constant_part.shape)
-            return [constant_part, _pad_entries(unknown_part, table.max_unknowns), _pad_entries(number_part, table.max_numbers)]
+            return [
+                constant_part,
+                _pad_entries(unknown_part, table.max_unknowns),
+                _pad_entries(number_part, table.max_numbers),
+            ]
 
         noun_keys = self.noun_key(tokens).unflatten(-1, (TRIMS, -1)).flatten(1, 2)
         always = memory.mask.new_ones(count, table.max_steps)
@@ -172,7 +178,9 @@ class ExpressionDecoder(nn.Module):
         step_keys = self.step_key(hidden[:, 1:])
         operators, first, _ = steps.unbind(dim=-1)
         is_step = programs[..., 0] != IGNORE
-        has_operands = is_step & torch.tensor([bool(each.operands) for each in OPERATORS], device=steps.device)[operators]
+        has_operands = (
+            is_step & torch.tensor([bool(each.operands) for each in OPERATORS], device=steps.device)[operators]
+        )
         heads = (
             (self.operator_log_probs(hidden), is_step),
             (self.operand_log_probs(prepared, hidden, step_keys, operators, None), has_operands),

@@ -42,7 +42,11 @@ class ProgramSearch:
         else:
             operators, first = self.step[:, 0], self.step[:, 1] if self.place == 2 else None
             log_probs = self.decoder.operand_log_probs(
-                self.prepared, self.hidden, self.step_keys, operators[:, None], None if first is None else first[:, None]
+                self.prepared,
+                self.hidden,
+                self.step_keys,
+                operators[:, None],
+                None if first is None else first[:, None],
             )[:, 0]
             log_probs = log_probs.masked_fill(self.grammar.takes_nothing(operators)[:, None], 0.0)
             allowed = self.grammar.operand_mask(operators, first, log_probs.shape[-1]) & (log_probs > MASKED / 2)

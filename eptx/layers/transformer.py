@@ -100,7 +100,12 @@ class DecoderLayer(nn.Module):
         return states if self.pre_norm else self.norms[block](states)
 
     def forward(
-        self, states: Tensor, source: KeysAndValues, source_mask: Tensor, past: KeysAndValues | None, mask: Tensor | None
+        self,
+        states: Tensor,
+        source: KeysAndValues,
+        source_mask: Tensor,
+        past: KeysAndValues | None,
+        mask: Tensor | None,
     ) -> tuple[Tensor, KeysAndValues]:
         inputs = self._before(0, states)
         own = self.self_attention.project(inputs)

@@ -18,7 +18,9 @@ def swap_explanations(system: System, told: Explanations, rng: random.Random) ->
         return system, told
     first, second = rng.sample(explained, 2)
     other = {first: second, second: first}
-    swapped = system.map_leaves(lambda leaf: Number(other.get(leaf.index, leaf.index)) if isinstance(leaf, Number) else leaf)
+    swapped = system.map_leaves(
+        lambda leaf: Number(other.get(leaf.index, leaf.index)) if isinstance(leaf, Number) else leaf
+    )
     return swapped, replace(told, numbers=tuple(told.numbers[other.get(i, i)] for i in range(len(told.numbers))))
 
 

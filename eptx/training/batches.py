@@ -25,13 +25,14 @@ def _draw(problems: Sequence[Problem], passes: float, rng: random.Random) -> lis
 
 class Batches(Dataset[dict[str, Any]]):
     def __init__(
-        self, sources: Sequence[tuple[Sequence[Problem], float]], processor: EPTXProcessor, recipe: Recipe, seed: int
+        self, sources: Sequence[Sequence[Problem]], processor: EPTXProcessor, recipe: Recipe, seed: int
     ) -> None:
         self.processor = processor
         self.augmentation = recipe.augmentation
         self.seed = seed
         rng, size = random.Random(seed), recipe.batch_size
-        timed = [each for problems, weight in sources for each in _draw(problems, weight * recipe.epochs, rng)]
+        weighted = zip(sources, recipe.train, strict=True)
+        timed = [each for problems, source in weighted for each in _draw(problems, source.weight * recipe.epochs, rng)]
         stream = [problem for _, problem in sorted(timed, key=lambda each: each[0])]
         self.batches: list[list[Problem]] = []
         for start in range(0, len(stream), size * _BATCHES_SORTED_TOGETHER):

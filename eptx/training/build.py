@@ -15,7 +15,7 @@ from ..modeling_eptx import EPTXModel
 from ..modeling_nept import NEPTModel
 from ..modeling_shared import SolverModel
 from ..processing_eptx import EPTXProcessor
-from ..solving import refusal
+from ..solving import BATCH_SIZE, refusal
 from .recipe import Recipe, Source
 from .vocabulary import explanation_vocabulary, trim_vocabulary
 
@@ -33,11 +33,11 @@ def _check_settings(recipe: Recipe, model_class: type[SolverModel]) -> None:
         raise ValueError(f"config.{min(strangers)} is not a setting of {model_class.config_class.__name__}")
 
 
-def build_model(recipe: Recipe, problems: Sequence[Problem]) -> tuple[SolverModel, EPTXProcessor]:
+def build_model(recipe: Recipe, problems: Sequence[Problem]) -> SolverModel:
     if recipe.start_from:
-        model, processor = load(recipe.start_from, dtype=torch.float32, **recipe.config)
+        model = load(recipe.start_from, dtype=torch.float32, **recipe.config)
         _check_settings(recipe, type(model))
-        return model, processor
+        return model
     model_class = EPTXModel if recipe.architecture == "eptx" else NEPTModel
     _check_settings(recipe, model_class)
     tokenizer = AutoTokenizer.from_pretrained(recipe.backbone)
@@ -46,8 +46,10 @@ def build_model(recipe: Recipe, problems: Sequence[Problem]) -> tuple[SolverMode
         tokenizer = trim_vocabulary(backbone, tokenizer, recipe.keep_tokens)
     processor, settings = EPTXProcessor(tokenizer, **recipe.processor), dict(recipe.config)
     if recipe.explanation_vocabulary_size:
-        settings["explanation_vocabulary"] = explanation_vocabulary(problems, processor, recipe.explanation_vocabulary_size)
-    return model_class.from_backbone(backbone, tokenizer, **settings), processor
+        settings["explanation_vocabulary"] = explanation_vocabulary(
+            problems, processor, recipe.explanation_vocabulary_size
+        )
+    return model_class.from_backbone(backbone, processor, **settings)
 
 
 def freeze(model: SolverModel, recipe: Recipe) -> None:
@@ -55,15 +57,15 @@ def freeze(model: SolverModel, recipe: Recipe) -> None:
     model.get_input_embeddings().requires_grad_(not recipe.freeze_embeddings)
     if recipe.frozen_layers:
         # With nothing to learn below them, the backward pass stops at the first layer that does.
-        name, layers = next(each for each in model.encoder.named_modules() if isinstance(each[1], torch.nn.ModuleList))
+        layers = next(each for each in model.encoder.modules() if isinstance(each, torch.nn.ModuleList))
         for key, parameter in model.encoder.named_parameters():
             if key.startswith("embeddings"):
                 parameter.requires_grad_(False)
         layers[: recipe.frozen_layers].requires_grad_(False)
 
 
-def _obstacle(problem: Problem, model: SolverModel, processor: EPTXProcessor) -> str | None:
-    reading = processor.read(problem.text)
+def _obstacle(problem: Problem, model: SolverModel) -> str | None:
+    reading = model.processor.read(problem.text)
     if not problem.system:
         learns = problem.decline and getattr(model.config, "learn_to_decline", False)
         return None if learns else "it has no program to learn"
@@ -76,9 +78,9 @@ def _obstacle(problem: Problem, model: SolverModel, processor: EPTXProcessor) ->
     return refusal(reading, model.config)
 
 
-def learnable(source: Source, problems: Sequence[Problem], model: SolverModel, processor: EPTXProcessor) -> list[Problem]:
+def learnable(source: Source, problems: Sequence[Problem], model: SolverModel) -> list[Problem]:
     """Leaves out what the model can't express. In a user's own file that is an error, so nothing is lost unseen."""
-    obstacles = [_obstacle(problem, model, processor) for problem in problems]
+    obstacles = [_obstacle(problem, model) for problem in problems]
     faults = [f"{problem.id}: {obstacle}" for problem, obstacle in zip(problems, obstacles, strict=True) if obstacle]
     if faults and Path(source.name).is_file():
         raise LabelError("\n".join(f"{source.name}, {fault}" for fault in faults))
@@ -88,3 +90,15 @@ def learnable(source: Source, problems: Sequence[Problem], model: SolverModel, p
     if not kept:
         raise ValueError(f"{source.name} has nothing that this model can learn")
     return kept if isinstance(model, EPTXModel) else [replace(each, explanations=()) for each in kept]
+
+
+def fill_explanations(problems: Sequence[Problem], model: EPTXModel) -> list[Problem]:
+    """Gives unexplained problems the model's own phrases, without which phase 2 could not learn from them."""
+    filled = list(problems)
+    bare = [(row, each.system) for row, each in enumerate(problems) if each.system and not each.explanations]
+    for start in range(0, len(bare), BATCH_SIZE):
+        rows, systems = zip(*bare[start : start + BATCH_SIZE], strict=True)
+        found = model.eval().explain(**model.processor([problems[row].text for row in rows]), systems=systems)
+        for row, told in zip(rows, found, strict=True):
+            filled[row] = replace(problems[row], explanations=(told,))
+    return filled

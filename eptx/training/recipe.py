@@ -51,6 +51,7 @@ class Recipe(_Strict):
     trainer: dict[str, Any] = {}
 
     output_dir: str
+    calibrate: bool = False
     save_half: bool = False
 
     @model_validator(mode="after")

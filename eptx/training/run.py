@@ -8,8 +8,10 @@ from pathlib import Path
 import torch
 from transformers import TrainingArguments, set_seed
 
+from ..modeling_eptx import EPTXModel
 from .batches import Batches
-from .build import build_model, freeze, learnable, load_source
+from .build import build_model, fill_explanations, freeze, learnable, load_source
+from .finishing import describe_stage, finish
 from .recipe import Recipe, load_recipe
 from .trainer import SolverTrainer
 
@@ -66,21 +68,24 @@ def train(recipe: Recipe) -> Path:
         sources = [load_source(source, recipe, "train") for source in recipe.train]
         dev = {Path(source.name).stem: load_source(source, recipe, "dev") for source in recipe.dev}
     set_seed(arguments.seed)
-    model, processor = build_model(recipe, [problem for problems in sources for problem in problems])
+    model = build_model(recipe, [problem for problems in sources for problem in problems])
     freeze(model, recipe)
-    weighted = [
-        (learnable(source, problems, model, processor), source.weight)
-        for source, problems in zip(recipe.train, sources, strict=True)
-    ]
-    batches = Batches(weighted, processor, recipe, arguments.seed)
-    trainer = SolverTrainer(recipe, dev, model=model, args=arguments, train_dataset=batches, processing_class=processor)
+    sources = [learnable(source, problems, model) for source, problems in zip(recipe.train, sources, strict=True)]
+    if isinstance(model, EPTXModel) and recipe.start_from:
+        sources = [fill_explanations(problems, model) for problems in sources]
+    batches = Batches(sources, model.processor, recipe, arguments.seed)
+    trainer = SolverTrainer(recipe, dev, model=model, args=arguments, train_dataset=batches)
     checkpoint = last_whole_checkpoint(Path(recipe.output_dir))
     trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
-    final = Path(recipe.output_dir, "final")
+    if trainer.state.global_step < trainer.state.max_steps:
+        raise InterruptedError(f"stopped at step {trainer.state.global_step}: run the same command to resume")
     if trainer.is_world_process_zero():
-        model.save_pretrained(final)
-        processor.save_pretrained(final)
-    return final
+        is_gpu = arguments.device.type == "cuda"
+        device = torch.cuda.get_device_name() if is_gpu else f"CPU, {torch.get_num_threads()} thread(s)"
+        hardware = f"{arguments.world_size} × {device}" if arguments.world_size > 1 else device
+        finish(model, recipe, dev, describe_stage(recipe, sources, trainer.stopwatch.seconds, hardware))
+    trainer.accelerator.wait_for_everyone()
+    return Path(recipe.output_dir, "final")
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -1,25 +1,49 @@
 """Trainer, taught our batches, our optimizers and dev correctness."""
 
+import time
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
 import torch
 from accelerate.utils import gather_object
-from transformers import Trainer
+from transformers import Trainer, TrainerCallback, TrainerState
+from transformers.trainer_callback import ExportableState
 
 from ..datasets_scripts import Problem
 from ..evaluation.scoring import is_correct
 from ..solving import predict
+from ..verdict import judge
 from .recipe import Recipe
+
+
+class Stopwatch(TrainerCallback, ExportableState):
+    """Training time, kept in each checkpoint so that it adds up over resumed runs."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        self.last = time.monotonic()
+
+    def on_train_begin(self, args: Any, state: TrainerState, control: Any, **kwargs: Any) -> None:
+        saved = state.stateful_callbacks.get(type(self).__name__, {})
+        self.seconds, self.last = saved.get("attributes", {}).get("seconds", 0.0), time.monotonic()
+
+    def on_step_end(self, *args: Any, **kwargs: Any) -> None:
+        self.seconds, self.last = self.seconds + time.monotonic() - self.last, time.monotonic()
+
+    def state(self) -> dict[str, Any]:
+        return {"args": {}, "attributes": {"seconds": self.seconds}}
 
 
 class SolverTrainer(Trainer):
     def __init__(self, recipe: Recipe, dev: Mapping[str, Sequence[Problem]], **kwargs: Any) -> None:
         self.recipe = recipe
         self.dev = dev
+        self.stopwatch = Stopwatch()
         # Each item of the data set is a whole batch.
-        super().__init__(data_collator=lambda items: items[0], eval_dataset=dev or None, **kwargs)
+        super().__init__(
+            data_collator=lambda items: items[0], eval_dataset=dev or None, callbacks=[self.stopwatch], **kwargs
+        )
 
     def floating_point_ops(self, inputs: Any) -> int:
         return 0
@@ -43,14 +67,18 @@ class SolverTrainer(Trainer):
                 self.optimizer = torch.optim.AdamW(settings, fused=True, **shared)
         return self.optimizer
 
-    def evaluate(self, eval_dataset: Any = None, ignore_keys: Any = None, metric_key_prefix: str = "eval") -> dict[str, float]:
+    def evaluate(
+        self, eval_dataset: Any = None, ignore_keys: Any = None, metric_key_prefix: str = "eval"
+    ) -> dict[str, float]:
         """Correctness from raw text on each dev set, and their mean. The processes share the problems."""
         model = self.accelerator.unwrap_model(self.model).eval()
         scores = {}
         for name, problems in self.dev.items():
             mine = problems[self.args.process_index :: self.args.world_size]
-            predictions = predict(model, self.processing_class, [each.text for each in mine])
-            marks = [is_correct(problem, each, model.config) for problem, each in zip(mine, predictions, strict=True)]
+            predictions = predict(model, [each.text for each in mine])
+            marks = [
+                is_correct(problem, judge(each, model.config)) for problem, each in zip(mine, predictions, strict=True)
+            ]
             scores[f"{metric_key_prefix}_{name}"] = 100 * fmean(gather_object(marks))
         scores[f"{metric_key_prefix}_correctness"] = fmean(scores.values())
         self.log(scores)

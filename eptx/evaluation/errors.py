@@ -1,0 +1,73 @@
+"""Where the errors are: by program length, by candidates, by step and by kind of explanation fault."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..algebra.program import to_program
+from ..algebra.system import System
+from ..datasets_scripts import Problem
+from ..ranking import Ranked
+from ..verdict import Verdict
+
+NOUN_STEPS = ("candidate selection", "expression assignment", "query interpretation")
+EXPLANATION_FAULTS = (
+    "two quantities given one phrase",
+    "a needed number skipped",
+    "an irrelevant number explained",
+    "wrong count of unknowns",
+    "a phrase that stutters",
+)
+_STUTTER = re.compile(r"\b(\w+(?: \w+)*) \1\b")
+
+
+def error_rates(marks: Iterable[tuple[int, bool]]) -> list[dict[str, Any]]:
+    groups = defaultdict(list)
+    for size, is_right in marks:
+        groups[size].append(is_right)
+    return [
+        {"size": size, "problems": len(group), "errors": group.count(False)} for size, group in sorted(groups.items())
+    ]
+
+
+def program_length(system: System) -> int:
+    return len(to_program(system))
+
+
+def _names(text: str, system: System) -> list[str]:
+    return [text[start:end] for start, end in system.candidates]
+
+
+def noun_error_step(problem: Problem, best: Ranked | None) -> str:
+    """The first of N-EPT's three steps at which a wrong answer leaves the gold program."""
+    assert problem.system and problem.system.query
+    if not best or sorted(_names(problem.text, best.system)) != sorted(_names(problem.text, problem.system)):
+        return NOUN_STEPS[0]
+    return NOUN_STEPS[1] if best.system.query == problem.system.query else NOUN_STEPS[2]
+
+
+def explanation_faults(problem: Problem, verdict: Verdict) -> list[str]:
+    told = verdict.prediction.explanations
+    if not told or not problem.system:
+        return []
+    phrases = list(filter(None, (*told.numbers, *told.unknowns)))
+    needed = {problem.quantities[index].value for index in problem.system.used_numbers()}
+    explained = {each.value for each, phrase in zip(problem.quantities, told.numbers, strict=True) if phrase}
+    found = (
+        len(set(phrases)) < len(phrases),
+        needed - explained,
+        explained - needed,
+        len(told.unknowns) != problem.system.unknown_count * (not problem.system.candidates),
+        any(map(_STUTTER.search, phrases)),
+    )
+    return [name for name, is_there in zip(EXPLANATION_FAULTS, found, strict=True) if is_there]
+
+
+def risk_coverage(marks: Sequence[tuple[float, bool]]) -> list[dict[str, float]]:
+    """The error rate among the most confident answers, as more of them are accepted."""
+    curve, wrong = [], 0
+    for count, (confidence, is_right) in enumerate(sorted(marks, key=lambda each: -each[0]), start=1):
+        wrong += not is_right
+        curve.append({"confidence": confidence, "coverage": 100 * count / len(marks), "risk": 100 * wrong / count})
+    return curve

@@ -1,0 +1,53 @@
+"""Are explanations causes? Edits one, and sees whether the equations follow."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from statistics import fmean
+
+from ..algebra.solver import solve
+from ..algebra.system import System
+from ..explanations import Explanations
+from ..training.augmentation import swap_explanations
+from ..verdict import Verdict
+
+Run = Callable[[Sequence[str], Sequence[Explanations]], list[Verdict]]
+
+
+def _cases(verdicts: Sequence[Verdict]) -> list[tuple[Verdict, System, Explanations]]:
+    return [
+        (each, each.best.system, each.prediction.explanations)
+        for each in verdicts
+        if each.best and each.answers and each.prediction.explanations and each.best.system.used_numbers()
+    ]
+
+
+def swaps_followed(verdicts: Sequence[Verdict], run: Run) -> float | None:
+    """Of swaps of two numbers' phrases that should change the solution, the percentage that give the changed one."""
+    rng, texts, edits, expected = random.Random(1), [], [], []
+    for verdict, system, told in _cases(verdicts):
+        reading = verdict.prediction.reading
+        swapped, edited = swap_explanations(system, told, rng)
+        roots = solve(swapped, [each.value for each in reading.quantities]).roots
+        if roots and verdict.best and roots != verdict.best.solution.roots:
+            texts.append(reading.text)
+            edits.append(edited)
+            expected.append(roots)
+    if not texts:
+        return None
+    pairs = zip(run(texts, edits), expected, strict=True)
+    return 100 * fmean(bool(each.best and each.best.solution.roots == roots) for each, roots in pairs)
+
+
+def removals_followed(verdicts: Sequence[Verdict], run: Run) -> float | None:
+    """With one used number marked irrelevant, the percentage of equations that do without it."""
+    rng, texts, edits, removed = random.Random(1), [], [], []
+    for verdict, system, told in _cases(verdicts):
+        index = rng.choice(sorted(system.used_numbers()))
+        texts.append(verdict.prediction.reading.text)
+        edits.append(replace(told, numbers=(*told.numbers[:index], None, *told.numbers[index + 1 :])))
+        removed.append(index)
+    if not texts:
+        return None
+    pairs = zip(run(texts, edits), removed, strict=True)
+    return 100 * fmean(not each.best or index not in each.best.system.used_numbers() for each, index in pairs)

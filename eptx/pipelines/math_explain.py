@@ -1,0 +1,123 @@
+"""pipeline("math-explain")"""
+
+import os
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice, repeat
+from typing import Any
+
+from transformers import Pipeline
+
+from ..algebra.quantities import read_quantities
+from ..explanations import Explanations
+from ..modeling_shared import SolverModel
+from ..prediction import Prediction
+from ..results import Result, to_result
+from ..solving import BATCH_SIZE, MAX_CHARACTERS, predict
+from ..verdict import judge
+
+Phrases = Mapping[str, Sequence[str | None]]
+_BATCHES_SORTED_TOGETHER = 8
+
+
+def _composed(text: str) -> str:
+    """Some systems store 가 and é as several characters each."""
+    return unicodedata.normalize("NFC", text) if len(text) <= MAX_CHARACTERS else text
+
+
+def _restore_spans(result: Result, text: str) -> Result:
+    if _composed(text) != text:
+        for number in result["numbers"]:
+            for key in ("start", "end"):
+                number[key] = (
+                    bisect_right(range(len(text) + 1), number[key], key=lambda i: len(_composed(text[:i]))) - 1
+                )
+            number["text"] = text[number["start"] : number["end"]]
+    return result
+
+
+class MathExplainPipeline(Pipeline):
+    """Solves math word problems. docs/reference.md describes the result."""
+
+    model: SolverModel
+    # The model brings its own processor.
+    _load_processor = _load_tokenizer = _load_image_processor = _load_video_processor = _load_feature_extractor = False
+
+    def __init__(self, model: SolverModel, **kwargs: Any) -> None:
+        if not isinstance(model, SolverModel):
+            raise ValueError(f"math-explain needs an EPT-X or N-EPT model, not {type(model).__name__}")
+        if kwargs.get("processor"):
+            model.processor = kwargs["processor"]
+        super().__init__(model.eval(), **kwargs | {"processor": model.processor})
+
+    def _sanitize_parameters(self, **parameters: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+        if parameters:
+            raise TypeError(f"math-explain takes no argument {min(parameters)!r} here")
+        return {}, {}, {}
+
+    def _checked(self, text: str, phrases: Phrases) -> Explanations:
+        if not isinstance(phrases, Mapping) or set(phrases) != {"numbers", "unknowns"}:
+            raise ValueError('explanations must be {"numbers": [phrase or None, ...], "unknowns": [phrase, ...]}')
+        for key, group in phrases.items():
+            if not isinstance(group, list | tuple) or not all(isinstance(each, str | None) for each in group):
+                raise ValueError(f'explanations["{key}"] must be a list of phrases')
+            if sum(len(each or "") for each in group) > MAX_CHARACTERS:
+                raise ValueError(f'explanations["{key}"] may have {MAX_CHARACTERS} characters in all')
+        numbers = tuple((each or "").strip() or None for each in phrases["numbers"])
+        unknowns = tuple((each or "").strip() for each in phrases["unknowns"])
+        found, config = [each.text for each in read_quantities(text)], self.model.config
+        if len(numbers) != len(found):
+            raise ValueError(
+                f"the text has {len(found)} numbers ({', '.join(found)}), but {len(numbers)} are explained"
+            )
+        if not all(unknowns) or not int(not config.noun_operators) <= len(unknowns) <= config.max_unknowns:
+            raise ValueError(f"each unknown needs a phrase, and there may be 1 to {config.max_unknowns}")
+        return Explanations(numbers, unknowns)
+
+    def preprocess(self, input_: Any, **unused: Any) -> tuple[str, Explanations | None]:
+        text, phrases = input_
+        if not isinstance(text, str):
+            raise TypeError(f"a problem is a string, not {type(text).__name__}")
+        text = _composed(text)
+        return text, None if phrases is None else self._checked(text, phrases)
+
+    def _forward(self, input_tensors: Any, **options: Any) -> list[Prediction]:
+        texts, explanations = zip(*input_tensors, strict=True)
+        with self.device_placement():
+            return predict(self.model, texts, explanations, **options)
+
+    def postprocess(self, model_outputs: Any, **unused: Any) -> Result:
+        return to_result(judge(model_outputs, self.model.config))
+
+    def _stream(self, problems: Iterator[tuple[str, Phrases | None]], batch_size: int) -> Iterator[Result]:
+        while chunk := list(islice(problems, batch_size * _BATCHES_SORTED_TOGETHER)):
+            predictions = self._forward(list(map(self.preprocess, chunk)), batch_size=batch_size)
+            for (text, _), prediction in zip(chunk, predictions, strict=True):
+                yield _restore_spans(self.postprocess(prediction), text)
+
+    def __call__(
+        self,
+        inputs: str | Iterable[str],
+        *,
+        explanations: Phrases | Iterable[Phrases | None] | None = None,
+        batch_size: int | None = None,
+    ) -> Any:
+        """A result for a text, a list for a collection of texts, and a stream for an iterator."""
+        size = next(each for each in (batch_size, self._batch_size, BATCH_SIZE) if each is not None)
+        if size < 1:
+            raise ValueError("batch_size must be at least 1")
+        if isinstance(inputs, str):
+            return self([inputs], explanations=[explanations])[0]  # type: ignore[list-item]
+        if isinstance(inputs, Mapping | bytes) or isinstance(explanations, Mapping):
+            raise TypeError("give one text with its explanations, or a list of texts with a list of explanations")
+        problems = zip(inputs, repeat(None) if explanations is None else explanations, strict=explanations is not None)
+        results = self._stream(problems, size)
+        return results if isinstance(inputs, Iterator) else list(results)
+
+    def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
+        # Pipeline's own save would record a path of this machine, and make every load ask for remote code.
+        self.model.save_pretrained(save_directory, **kwargs)
+
+    def push_to_hub(self, repo_id: str, **options: Any) -> Any:
+        return self.model.push_to_hub(repo_id, **options)

@@ -1,0 +1,26 @@
+"""What a model makes of one problem, before anything is solved."""
+
+from dataclasses import dataclass, field
+
+from .algebra.system import System
+from .explanations import Explanations
+from .layers.inputs import Reading
+from .layers.operands import Triple
+
+
+@dataclass
+class Proposal:
+    system: System
+    steps: tuple[Triple, ...]
+    log_probs: dict[str, float]  # by what the decoder read: "both", "text" or "explanations"
+
+
+@dataclass
+class Prediction:
+    reading: Reading
+    proposals: list[Proposal]
+    explanations: Explanations | None = None
+    asked: list[float] = field(default_factory=list)  # for each unknown, the chance that the question wants it
+    decline: dict[str, float] = field(default_factory=dict)  # the chance of each reason to give no answer
+    count_log_prob: float = 0.0
+    message: str | None = None  # why there are no proposals

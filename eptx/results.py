@@ -1,0 +1,88 @@
+"""A verdict as the public result: plain JSON types throughout."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from .algebra.infix import in_reading_order, to_infix, value_namer
+from .algebra.nonlinear import Value
+from .algebra.system import Number, System, Unknown, leaves
+from .verdict import Verdict
+
+Result = dict[str, Any]
+_LETTERS = "xyzuvwpqr"
+
+
+def json_number(value: Value) -> int | float:
+    # Past 2^53 a float has no fractional part to offer, and far past it none exists.
+    is_whole = isinstance(value, Fraction) and (value.denominator == 1 or abs(value) > 2**53)
+    return round(value) if isinstance(value, Fraction) and is_whole else float(value)
+
+
+def unknown_names(count: int) -> list[str]:
+    return [_LETTERS[index] if index < len(_LETTERS) else f"x{index}" for index in range(count)]
+
+
+def _roles(system: System, names: Sequence[str], count: int) -> list[str | None]:
+    """For a model that writes no phrases: which unknown each number went into."""
+    roles: list[str | None] = [None] * count
+    for index in system.used_numbers():
+        roles[index] = "the value or place that the question asks for"
+    for equation in reversed(system.equations):
+        parts = list(leaves(in_reading_order(equation)))
+        subject = next((names[leaf.index] for leaf in parts if isinstance(leaf, Unknown)), "the equations")
+        for leaf in parts:
+            if isinstance(leaf, Number):
+                roles[leaf.index] = f"used for {subject}"
+    return roles
+
+
+def to_result(verdict: Verdict) -> Result:
+    reading, told, best = verdict.prediction.reading, verdict.prediction.explanations, verdict.best
+    system = best.system if best else System((), len(told.unknowns) if told and verdict.prediction.message else 0)
+    names = [reading.text[start:end] for start, end in system.candidates] or unknown_names(system.unknown_count)
+    name = value_namer([each.value for each in reading.quantities], names)
+    phrases = told.numbers if told else _roles(system, names, len(reading.quantities))
+    meanings = told.unknowns if told and told.unknowns else names
+    values: Sequence[Value | None] = best.roots[-1] if best and best.roots else [None] * len(names)
+    return {
+        "status": verdict.status,
+        "answers": [each if isinstance(each, str) else json_number(each) for each in verdict.answers],
+        "confidence": round(verdict.confidence, 3),
+        "numbers": [
+            {
+                "text": each.text,
+                "start": each.start,
+                "end": each.end,
+                "value": json_number(each.value),
+                "explanation": phrase,
+            }
+            for each, phrase in zip(reading.quantities, phrases, strict=True)
+        ],
+        "unknowns": [
+            {
+                "name": names[index],
+                "value": None if value is None else json_number(value),
+                "exact": None if value is None else str(value),
+                "asked": index in verdict.asked,
+                "explanation": meanings[index],
+            }
+            for index, value in enumerate(values)
+        ],
+        "equations": [to_infix(in_reading_order(equation), name) for equation in system.equations],
+        "message": verdict.message,
+    }
+
+
+def format_answers(answers: Sequence[str | int | float], separator: str = ", ") -> str:
+    return separator.join(f"{each:.10g}" if isinstance(each, float) else str(each) for each in answers)
+
+
+def marked_pieces(text: str, result: Result) -> Iterator[tuple[str, dict[str, Any] | None]]:
+    """The text in pieces, each with its entry of `numbers` or None."""
+    position = 0
+    for number in result["numbers"]:
+        yield text[position : number["start"]], None
+        yield number["text"], number
+        position = number["end"]
+    yield text[position:], None

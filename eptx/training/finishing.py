@@ -1,0 +1,56 @@
+"""After the last step: calibrate, record how the model was made, and save it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import torch
+
+from ..datasets_scripts import Problem
+from ..evaluation.scoring import is_correct
+from ..modeling_shared import SolverModel
+from ..solving import predict
+from ..verdict import judge
+from .calibration import calibrate
+from .recipe import Recipe
+
+
+def describe_stage(
+    recipe: Recipe, sources: Sequence[Sequence[Problem]], seconds: float, hardware: str
+) -> dict[str, Any]:
+    data = [
+        {
+            "name": Path(source.name).name + ", model-labelled" * all(each.model_labelled for each in problems),
+            "problems": len(problems),
+            "passes": source.weight * recipe.epochs,
+        }
+        for source, problems in zip(recipe.train, sources, strict=True)
+    ]
+    return {"minutes": round(seconds / 60, 1), "hardware": hardware, "data": data}
+
+
+def finish(model: SolverModel, recipe: Recipe, dev: Mapping[str, Sequence[Problem]], stage: dict[str, Any]) -> Path:
+    config, state = model.eval().config, model.state_dict()
+    if recipe.save_half:
+        state = {name: tensor.to(torch.float16) for name, tensor in state.items()}
+        model.load_state_dict(state)  # so that the figures are those of the saved weights
+    cases = {
+        name: list(zip(problems, predict(model, [each.text for each in problems]), strict=True))
+        for name, problems in dev.items()
+    }
+    if recipe.calibrate:
+        calibrate([case for group in cases.values() for case in group], config, ranking=config.model_type == "eptx")
+    earlier = config.training_summary or {"backbone": recipe.backbone or recipe.start_from, "stages": []}
+    config.training_summary = {
+        "backbone": earlier["backbone"],
+        "stages": [*earlier["stages"], stage],
+        "dev": {
+            name: round(100 * fmean(is_correct(problem, judge(each, config)) for problem, each in group), 2)
+            for name, group in cases.items()
+        },
+    }
+    config.encoder_config.name_or_path = ""  # a local backbone's path is nobody else's business
+    folder = Path(recipe.output_dir, "final")
+    model.save_pretrained(folder, state_dict=state)
+    return folder

@@ -1,0 +1,68 @@
+"""JSON and JSON Lines files, of objects or of bare strings."""
+
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from .sheet import ANSWER_COLUMNS, ReadOptions, Row, Sheet, SheetError, find_columns, text_column
+
+Records = Callable[[], Iterator[tuple[str, Any]]]  # each with where it stands
+
+
+def _parse(text: str, first_line: int) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise SheetError(f"line {first_line + error.lineno - 1} is not valid JSON: {error.msg}") from None
+    except (RecursionError, ValueError) as error:
+        raise SheetError(f"line {first_line} is not valid JSON: {error}") from None
+
+
+def _row(where: str, record: Any, options: ReadOptions) -> Row:
+    if isinstance(record, str):
+        return Row(record, {"text": record})
+    if not isinstance(record, dict):
+        raise SheetError(f"{where} is neither an object nor a string")
+    values = list(record.values())
+    text = values[text_column(list(record), options, where)]
+    if not isinstance(text, str | None):
+        raise SheetError(f"{where}: the problem is {type(text).__name__}, not a string")
+    return Row(text or "", record, next((values[index] for index in find_columns(record, ANSWER_COLUMNS)), None))
+
+
+def _sheet(records: Records, options: ReadOptions) -> Sheet:
+    def rows() -> Iterator[Row]:
+        return (_row(where, record, options) for where, record in records())
+
+    header = list(dict.fromkeys(name for row in rows() for name in row.cells))
+    return Sheet(header, rows, bool(find_columns(header, ANSWER_COLUMNS)))
+
+
+def read_json_lines(path: Path, options: ReadOptions) -> Sheet:
+    def records() -> Iterator[tuple[str, Any]]:
+        with path.open(encoding=options.encoding) as file:
+            for number, line in enumerate(file, start=1):
+                if line.strip():
+                    yield f"line {number}", _parse(line.strip(), number)
+
+    return _sheet(records, options)
+
+
+def read_json(path: Path, options: ReadOptions) -> Sheet:
+    """A list, an object that holds one list, a single problem, or JSON Lines under the other name."""
+    text = path.read_text(encoding=options.encoding)
+    try:
+        document = _parse(text, 1)
+    except SheetError as error:
+        if "Extra data" in str(error):
+            return read_json_lines(path, options)
+        raise
+    if isinstance(document, dict):
+        lists = [value for value in document.values() if isinstance(value, list)]
+        is_problem = any(
+            isinstance(list(document.values())[i], str) for i in find_columns(document, options.text_columns)
+        )
+        document = lists[0] if len(lists) == 1 and not is_problem else document
+    items = document if isinstance(document, list) else [document]
+    return _sheet(lambda: ((f"item {number}", each) for number, each in enumerate(items, start=1)), options)

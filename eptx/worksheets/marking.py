@@ -1,0 +1,42 @@
+"""Compares a result with the answer that the user's file gives."""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+from ..algebra.quantities import read_quantities
+from ..results import Result
+
+_DECIMAL_COMMA = re.compile(r"(\D*\d+),(\d{1,2}|\d{4,})(\D*)")
+
+
+def _noun(text: str) -> str:
+    return re.sub(r"^(?:the|an?) |\.$", "", " ".join(text.casefold().split()))
+
+
+def agrees(result: Result, expected: Any) -> bool | None:
+    """None if the file gives no answer. Units are ignored, and a decimal may be rounded."""
+    if isinstance(expected, float):
+        expected = f"{Decimal(repr(expected)):f}".removesuffix(".0")
+    stated = (
+        "; ".join(map(str, expected))
+        if isinstance(expected, list)
+        else str("" if expected is None else expected).strip()
+    )
+    if not stated:
+        return None
+    answers = result["answers"]
+    if not answers or isinstance(answers[0], str):
+        return [_noun(stated)] == list(map(_noun, answers))
+    if match := _DECIMAL_COMMA.fullmatch(stated):
+        stated = f"{match[1]}.{match[2]}{match[3]}" if len(answers) == 1 else stated
+    wanted = sorted(
+        read_quantities(f"= {stated}"), key=lambda each: each.value
+    )  # the sign stops "4)" being a list mark
+    if len(wanted) != len(answers):
+        return False
+    for quantity, value in zip(wanted, sorted(answers), strict=True):
+        places = len(quantity.text.partition(".")[2].rstrip("0"))
+        if abs(quantity.value - value) > (0.5 * 10**-places if places else 0) + 1e-9 * abs(value):
+            return False
+    return True
