@@ -28,6 +28,7 @@ class SolverConfig(PreTrainedConfig):
     max_steps: int = 36
     noun_operators: bool = False
     pack_sequences: bool = False
+    word_skip: float = 0.0
 
     decoder_layers: int = 6
     share_decoder_layers: bool = True
@@ -39,6 +40,7 @@ class SolverConfig(PreTrainedConfig):
     sequential_operands: bool = False
     decoder_dropout: float = 0.1
     label_smoothing: float = 0.01
+    query_loss_weight: float = 1.0
 
     program_beams: int = 3
     beam_margin: float | None = None

@@ -20,7 +20,7 @@ from .layers.inputs import Reading, TokenBatch, pad, position_mask
 from .layers.operands import Triple
 from .layers.program_search import ProgramSearch
 from .layers.search import beam_search
-from .layers.transformer import TransformerDecoder
+from .layers.transformer import TransformerDecoder, normalised
 from .prediction import Proposal
 from .processing_eptx import EPTXProcessor
 
@@ -79,7 +79,12 @@ class SolverModel(HubMixin):
             has_segments = is_joint and getattr(self.encoder.config, "type_vocab_size", 0) > 1
             segments = {"token_type_ids": tokens.segments} if has_segments else {}
             states = self.encoder(input_ids=tokens.input_ids, attention_mask=tokens.mask, **segments).last_hidden_state
-        return torch.nn.functional.layer_norm(states, states.shape[-1:])
+        if self.config.word_skip:
+            # A sentence encoder all but merges opposites such as "more" and "fewer"; their embeddings still differ.
+            states = normalised(states) + self.config.word_skip * normalised(
+                self.get_input_embeddings()(tokens.input_ids)
+            )
+        return normalised(states)
 
     def noun_positions(self, readings: Sequence[Reading], needed: bool) -> Tensor:
         mask = position_mask(readings, self.device)
@@ -94,7 +99,9 @@ class SolverModel(HubMixin):
     def program_loss(self, memory: Memory, systems: Sequence[System], readings: Sequence[Reading]) -> Tensor:
         """Summed over the problems."""
         programs = pad(list(map(self.encode_system, systems, readings)), (IGNORE,) * 3, self.device)
-        return -self.expression_decoder(self.prepare(memory), programs, self.config.label_smoothing).sum()
+        return -self.expression_decoder(
+            self.prepare(memory), programs, self.config.label_smoothing, self.config.query_loss_weight
+        ).sum()
 
     def check_every(self) -> int:
         """How many tokens a search goes between looks at what has finished, each of which stalls an accelerator."""

@@ -41,7 +41,7 @@ def to_result(verdict: Verdict) -> Result:
     reading, told, best = verdict.prediction.reading, verdict.prediction.explanations, verdict.best
     system = best.system if best else System((), len(told.unknowns) if told and verdict.prediction.message else 0)
     names = [reading.text[start:end] for start, end in system.candidates] or unknown_names(system.unknown_count)
-    name = value_namer([each.value for each in reading.quantities], names)
+    name = value_namer(reading.quantities, names)
     phrases = told.numbers if told else _roles(system, names, len(reading.quantities))
     meanings = told.unknowns if told and told.unknowns else names
     values: Sequence[Value | None] = best.roots[-1] if best and best.roots else [None] * len(names)

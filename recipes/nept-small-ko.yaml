@@ -7,6 +7,8 @@ keep_tokens: '▁?(?:[가-힣]+|[!-~×÷°℃²³·…‘’“”㉠-㉭①-⑩
 config:
   language: ko
   pack_sequences: true
+  word_skip: 0.7
+  query_loss_weight: 6.0
   decoder_layers: 2
   share_decoder_layers: false
   attention_size: 256
@@ -36,4 +38,6 @@ trainer:
   max_grad_norm: 10.0
   eval_steps: 0.2
   seed: 1
+calibrate: true
+save_half: true
 output_dir: runs/nept-small-ko

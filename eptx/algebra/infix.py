@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from .operators import ADD, DIVIDE, EQUALS, MULTIPLY, POWER, SUBTRACT, by_symbol
+from .quantities import Quantity
 from .system import Constant, Expression, Leaf, Node, Number, Unknown
 
 MAX_TOKENS = 200
@@ -124,11 +125,17 @@ def resolve_slot(name: str) -> Leaf:
     return Number(int(name[1:])) if name[0] == "N" else Unknown(int(name[1:]))
 
 
-def value_namer(numbers: Sequence[Fraction], unknown_names: Sequence[str]) -> Callable[[Leaf], str]:
+def value_namer(quantities: Sequence[Quantity], unknown_names: Sequence[str]) -> Callable[[Leaf], str]:
+    """Names numbers by value: as decimals where the text has decimals, and else as fractions."""
+
     def name(leaf: Leaf) -> str:
         if isinstance(leaf, Unknown):
             return unknown_names[leaf.index]
-        return format_value(numbers[leaf.index] if isinstance(leaf, Number) else leaf.value)
+        if isinstance(leaf, Constant):
+            return format_value(leaf.value)
+        quantity = quantities[leaf.index]
+        is_decimal = "." in quantity.text or "point" in quantity.text.lower()
+        return format_value(quantity.value) if is_decimal else str(quantity.value)
 
     return name
 
@@ -139,7 +146,9 @@ def in_reading_order(node: Node) -> Node:
     if node.operator is MULTIPLY:
         swap = isinstance(right, Number | Constant) and _has_unknown(left)
     elif node.operator is EQUALS:
-        swap = (_has_unknown(right) and not _has_unknown(left)) or (isinstance(right, Unknown) and isinstance(left, Node))
+        swap = (_has_unknown(right) and not _has_unknown(left)) or (
+            isinstance(right, Unknown) and isinstance(left, Node)
+        )
     else:
         swap = False
     return Node(node.operator, right, left) if swap else Node(node.operator, left, right)

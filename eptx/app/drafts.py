@@ -17,7 +17,7 @@ def from_verdict(verdict: Verdict) -> Draft:
     system = verdict.best.system
     nouns = [reading.text[start:end] for start, end in system.candidates]
     names = [f"{{{noun}}}" for noun in nouns] or unknown_names(system.unknown_count)
-    name = value_namer([each.value for each in reading.quantities], names)
+    name = value_namer(reading.quantities, names)
     equations = "\n".join(to_infix(in_reading_order(each), name) for each in system.equations)
     if system.query:
         query = f"{system.query.operator.symbol} {to_infix(system.query.operand, name)}"

@@ -130,7 +130,7 @@ def _gold(problem: Problem) -> dict[str, Any]:
     }
     if system := problem.system:
         names = [problem.text[start:end] for start, end in system.candidates] or unknown_names(system.unknown_count)
-        name = value_namer([each.value for each in problem.quantities], names)
+        name = value_namer(problem.quantities, names)
         gold["equations"] = [to_infix(in_reading_order(each), name) for each in system.equations]
         for told in problem.explanations[:1]:
             pairs = zip(

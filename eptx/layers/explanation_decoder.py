@@ -8,7 +8,7 @@ from torch.nn import functional as F
 
 from .backbones import DecoderBody
 from .expression_decoder import IGNORE, MASKED
-from .transformer import Context, position_encoding
+from .transformer import Context, normalised, position_encoding
 
 _REACH = 12  # tokens on each side of a number that have a copy bias of their own
 _TINY = 1e-12
@@ -57,10 +57,6 @@ class Lexicon:
         return torch.cat([self.token_ids.expand(len(source.token_ids), -1), source.token_ids], dim=1)
 
 
-def _normalised(vectors: Tensor) -> Tensor:
-    return F.layer_norm(vectors, vectors.shape[-1:])
-
-
 class ExplanationDecoder(nn.Module):
     def __init__(
         self, body: DecoderBody, hidden_size: int, embedding_size: int, pointer_size: int, vocabulary_size: int
@@ -81,7 +77,7 @@ class ExplanationDecoder(nn.Module):
     def read(self, lexicon: Lexicon, states: Tensor, mask: Tensor, token_ids: Tensor, copyable: Tensor) -> Source:
         """states: (batch, length, hidden); the others (batch, length)."""
         # With the token before it in each key, copying a run of words is one match after another.
-        previous = _normalised(lexicon.embeddings(token_ids.roll(1, dims=1)))
+        previous = normalised(lexicon.embeddings(token_ids.roll(1, dims=1)))
         size = len(lexicon.token_ids)
         columns = token_ids.new_full((lexicon.embeddings.num_embeddings,), -1)
         columns = columns.scatter(0, lexicon.token_ids, torch.arange(size, device=token_ids.device))[token_ids]
@@ -99,7 +95,7 @@ class ExplanationDecoder(nn.Module):
         """token_ids: (rows * beams, steps) -> (rows * beams, steps, input size)"""
         inputs = lexicon.embeddings(token_ids)
         if not self.is_pretrained:
-            inputs = self.token_input(_normalised(inputs))
+            inputs = self.token_input(normalised(inputs))
             positions = position_encoding(first_position + token_ids.shape[1], inputs.shape[-1], inputs)
             inputs = inputs + positions[first_position:] / 2
         if prompts.vectors is None:
@@ -109,7 +105,7 @@ class ExplanationDecoder(nn.Module):
 
     def probabilities(self, lexicon: Lexicon, source: Source, anchors: Tensor, hidden: Tensor, fed: Tensor) -> Tensor:
         """(rows, n, vocabulary + length), from hidden (rows, n, hidden) and the tokens just fed (rows, n)."""
-        features = torch.cat([hidden, _normalised(lexicon.embeddings(fed))], dim=-1)
+        features = torch.cat([hidden, normalised(lexicon.embeddings(fed))], dim=-1)
         distance = torch.arange(source.keys.shape[1], device=hidden.device) - anchors[:, None]
         buckets = torch.where(anchors[:, None] < 0, 0, distance.clamp(-_REACH, _REACH) + _REACH + 1)
         scores = self.copy_query(features) @ source.keys.mT * source.keys.shape[-1] ** -0.5

@@ -6,10 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from ..algebra.operators import OPERATORS, TAR
+from ..algebra.operators import OPERATORS, ORD, TAR
 from .backbones import DecoderBody
 from .operands import MAX_CANDIDATE_TOKENS, TRIMS, OperandTable
-from .transformer import Context, gather_rows, position_encoding
+from .transformer import Context, gather_rows, normalised, position_encoding
 
 IGNORE = -100
 MASKED = -1e4  # finite, so that a row with no allowed choice gives no NaN
@@ -103,7 +103,7 @@ class ExpressionDecoder(nn.Module):
         always = memory.mask.new_ones(count, table.max_steps)
         operators = self.operator_embedding.weight * self.scale
         if operator_words is not None:
-            operators = operators + F.layer_norm(operator_words, operator_words.shape[-1:])
+            operators = operators + normalised(operator_words)
         return Prepared(
             self.body.remember(memory.states, memory.mask),
             operators,
@@ -168,10 +168,13 @@ class ExpressionDecoder(nn.Module):
         allowed = allowed & prepared.exists.repeat_interleave(count // len(prepared.exists), dim=0)[:, None]
         return logits.masked_fill(~allowed, MASKED).log_softmax(dim=-1)
 
-    def forward(self, prepared: Prepared, programs: Tensor, smoothing: float = 0.0) -> Tensor:
+    def forward(
+        self, prepared: Prepared, programs: Tensor, smoothing: float = 0.0, query_weight: float = 1.0
+    ) -> Tensor:
         """The log probability of each program, (rows * beams,); with `smoothing`, minus its smoothed loss.
 
-        programs: (rows * beams, steps, 3), padded with IGNORE.
+        programs: (rows * beams, steps, 3), padded with IGNORE. `query_weight` stresses the choice of a rank: one
+        token of many, on which the whole answer turns.
         """
         steps = programs.clamp(min=0)
         hidden = self.body(self.embed(prepared, F.pad(steps[:, :-1], (0, 0, 1, 0)), 0), prepared.context)
@@ -186,11 +189,12 @@ class ExpressionDecoder(nn.Module):
             (self.operand_log_probs(prepared, hidden, step_keys, operators, None), has_operands),
             (self.operand_log_probs(prepared, hidden, step_keys, operators, first), has_operands),
         )
+        weights = torch.where(operators == OPERATORS.index(ORD), query_weight, 1.0)
         total = torch.zeros(len(programs), device=steps.device)
         for place, (log_probs, counts) in enumerate(heads):
             chosen = log_probs.gather(-1, steps[..., place, None])[..., 0]
             if smoothing:
                 possible = log_probs > MASKED / 2
                 chosen = (1 - smoothing) * chosen + smoothing * (log_probs * possible).sum(-1) / possible.sum(-1)
-            total = total + (chosen * counts).sum(dim=1)
+            total = total + (chosen * counts * weights).sum(dim=1)
         return total

@@ -17,6 +17,10 @@ def position_encoding(length: int, size: int, like: Tensor) -> Tensor:
     return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1).to(like.dtype)
 
 
+def normalised(vectors: Tensor) -> Tensor:
+    return F.layer_norm(vectors, vectors.shape[-1:])
+
+
 def gather_rows(table: Tensor, index: Tensor) -> Tensor:
     """(rows, entries, size) at (rows, count) -> (rows, count, size)."""
     return table.gather(1, index[..., None].expand(-1, -1, table.shape[-1]))

@@ -1,0 +1,40 @@
+import os
+import tempfile
+
+# Set before the libraries are imported: tests keep out of the user's caches, and tiny models run best on one thread.
+_HOME = tempfile.TemporaryDirectory(prefix="eptx-tests-")
+os.environ |= {"HF_HOME": _HOME.name, "HF_HUB_DISABLE_TELEMETRY": "1", "OMP_NUM_THREADS": "1", "NO_PROXY": "127.0.0.1"}
+os.environ["HF_UPDATE_DOWNLOAD_COUNTS"] = "0"
+
+import pytest  # noqa: E402
+from hypothesis import settings  # noqa: E402
+from support import LATE, overfit, tiny_backbone, tiny_model, tiny_tokenizer  # noqa: E402
+from transformers import pipeline  # noqa: E402
+
+settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def trained():
+    return overfit(tiny_model(**LATE))
+
+
+@pytest.fixture(scope="session")
+def trained_folder(trained, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained")
+    trained.save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def backbone_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("backbone")
+    tiny_backbone().save_pretrained(folder)
+    tiny_tokenizer().save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def english():
+    return pipeline("math-explain")

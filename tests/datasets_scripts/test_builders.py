@@ -1,0 +1,112 @@
+import json
+from functools import partial
+from http.server import SimpleHTTPRequestHandler
+
+import datasets
+import pytest
+from support import LABELS, NOUN_MWP, PEN, ROOT, needs_shared, run_python, serving, write_lines
+
+from eptx.algebra.solver import solve
+from eptx.datasets_scripts import FEATURES, load_dataset, load_problems, noun_mwp, pen, written
+from eptx.datasets_scripts.export import export_datasets
+from eptx.metrics.answers import matches
+
+RECORD = {
+    "_id": "a",
+    "dataset": "draw",
+    "text": "A pen costs $3.50, a cap 2. Total?",
+    "numbers": [
+        {"key": "N_00", "value": "1", "tokenRange": [0]},
+        {"key": "N_01", "value": 3.5, "tokenRange": [3]},
+        {"key": "N_02", "value": "2", "tokenRange": [6]},
+    ],
+    "equations": ["t = N_00 * N_01 + N_02"],
+    "answers": [{"t": 5.5, "spare": 1, "_selected": True}],
+    "explanations": {"w0": {"t": "sum"}, "w1": {"N_01": "the pen", "N_02": "", "t": "the total"}},
+    "worker_for_train": "w1",
+}
+NOUN = {
+    "question": "가는 3개, 나는 5개입니다. 더 많은 것은?",
+    "answer": "나",
+    "expression": "[['TAR','가','X0'],['TAR','나','X1'],['=','R0','3'],['=','R1','5'],['arg',None],['ord','R4','-1'],['END','R5']]",
+}
+
+
+@pytest.fixture
+def upstream(tmp_path):
+    files = {"dataset/pen.json": json.dumps([RECORD]), "dataset/noun/dataset.json": "\ufeff" + json.dumps({"n": NOUN})}
+    for name, content in (
+        files | {f"experiments/pen/{split}": "a\nmissing\n" for split in pen.SPLIT_SETS["pen"]}
+    ).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(content, encoding="utf-8")
+    return tmp_path
+
+
+def test_both_download_from_upstream_by_default(upstream, monkeypatch):
+    with serving(partial(SimpleHTTPRequestHandler, directory=upstream)) as url:
+        monkeypatch.setattr(pen.Pen, "UPSTREAM", url)
+        monkeypatch.setattr(noun_mwp.NounMwp, "UPSTREAM", url)
+        [row], [noun] = load_dataset("pen")["dev"], load_dataset("noun-mwp")["test"]
+    assert (row["equations"], row["roots"]) == (["X0 = 1 * N0 + N1"], [["5.5"]])
+    assert row["explanations"][0] == {"numbers": ["the pen", None], "unknowns": ["the total"]}
+    assert (noun["equations"], noun["answer"]) == (["X0 = N0", "X1 = N1"], "나")
+
+
+def test_a_changed_source_is_read_again(upstream):
+    assert load_problems("pen", "dev", upstream)[0].source == "draw"
+    (upstream / "dataset/pen.json").write_text(json.dumps([RECORD | {"dataset": "mawps"}]))
+    assert load_problems("pen", "dev", upstream)[0].source == "mawps"
+
+
+def test_a_wrong_folder_is_named(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"pen\.json"):
+        load_dataset("pen", tmp_path)
+
+
+@pytest.mark.parametrize("name", written.FILES)
+def test_the_packages_problems_all_check_out(name):
+    splits = load_dataset(name)
+    assert all(rows.features == FEATURES for rows in splits.values())
+    ids = [each for rows in splits.values() for each in rows["id"]]
+    lines = sum(len((written.DATA / f"{stem}.jsonl").read_bytes().splitlines()) for stem in written.FILES[name])
+    assert len(set(ids)) == lines
+
+
+def test_an_export_loads_by_name(tmp_path):
+    export_datasets(tmp_path / "out", ["written-noun-ko", str(write_lines(tmp_path / "mine.jsonl", LABELS))])
+    exported = datasets.load_dataset(str(tmp_path / "out"), "written-noun-ko")
+    assert exported["dev"].to_list() == load_dataset("written-noun-ko")["dev"].to_list()
+    assert len(datasets.load_dataset(str(tmp_path / "out"), "mine")["train"]) == len(LABELS)
+
+
+@needs_shared
+def test_pen_aligns_and_its_gold_systems_give_its_answers():
+    splits = {split: load_problems("pen", split, PEN) for split in ("train", "dev", "test")}
+    assert all(sum(not each.aligned for each in part) < len(part) / 100 for part in splits.values())
+    marks = [
+        matches(solve(each.system, [number.value for number in each.quantities]).roots, each.roots, tolerance=1e-3)
+        for each in splits["dev"] + splits["test"]
+    ]
+    assert marks == [True] * 730
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["draw", "alg514-fold4", "mawps-fold0"])
+def test_pens_other_split_sets(name):
+    assert set(load_dataset(name, PEN)) == set(pen.SPLIT_SETS[name])
+
+
+@needs_shared
+def test_noun_mwp_has_198_sound_programs_and_five_folds():
+    problems = load_problems("noun-mwp", data_dir=NOUN_MWP)
+    assert len(problems) == 202
+    assert [each.id for each in problems if not each.system] == ["tunib-55", "tunib-84", "tunib-172", "tunib-173"]
+    tested = {each for fold in range(5) for each in load_dataset(f"noun-mwp-fold{fold}", NOUN_MWP)["test"]["id"]}
+    assert {each.id for each in problems} - tested == {"tunib-180"}
+
+
+@needs_shared
+def test_no_problem_of_ours_is_a_near_copy_of_a_public_one():
+    done = run_python(ROOT / "benchmarks/near_copies.py", PEN, NOUN_MWP)
+    assert done.stdout.strip() == "no near-copies", done.stderr

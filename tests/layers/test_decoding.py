@@ -1,0 +1,44 @@
+import pytest
+import torch
+from support import LATE, SMALL, TEXTS, tiny_model
+
+from eptx import EPTXModel, NEPTModel
+from eptx.algebra.program import to_program
+from eptx.layers.backbones import encode_packed
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("model_class", "settings"), [(NEPTModel, SMALL), (EPTXModel, LATE)])
+def test_random_weights_write_only_well_formed_programs(model_class, settings, seed):
+    model = tiny_model(model_class, **settings | {"program_beams": 8})
+    torch.manual_seed(seed)
+    for parameter in model.parameters():
+        parameter.data.normal_(std=0.5)
+    for prediction in model.generate(**model.processor([*TEXTS, "Who is first, Ana or Bo?"])):
+        assert prediction.proposals
+        for proposal in prediction.proposals:
+            system = proposal.system
+            assert system.equations and system.unknown_count
+            assert bool(system.query) == (len(system.candidates) >= 2)
+            assert all(index < len(prediction.reading.quantities) for index in system.used_numbers())
+            assert list(system.candidates) == sorted(system.candidates)
+            # No step dangles, and none is used twice.
+            assert len(to_program(system, model.declares_unknowns)) == len(proposal.steps) <= model.config.max_steps
+
+
+@pytest.mark.parametrize(("kind", "settings"), [("bert", SMALL), ("bert", {"max_steps": 12}), ("t5", SMALL)])
+def test_cached_search_scores_equal_a_full_pass(kind, settings):
+    model = tiny_model(NEPTModel, kind, **settings)
+    inputs = model.processor(TEXTS)
+    proposals = [each.proposals for each in model.generate(**inputs)]
+    model.score_programs(model.prepare(model._memory(**inputs)), proposals, "again")
+    for proposal in (each for group in proposals for each in group):
+        assert proposal.log_probs["again"] == pytest.approx(proposal.log_probs["text"], abs=1e-3)
+
+
+def test_packing_changes_no_vector():
+    model = tiny_model(**LATE)
+    tokens = model.processor([*TEXTS, "Who?", "9 pens"])["tokens"]
+    plain = model.encoder(input_ids=tokens.input_ids, attention_mask=tokens.mask).last_hidden_state
+    packed = encode_packed(model.encoder, tokens.input_ids, tokens.mask, tokens.lengths)
+    torch.testing.assert_close(packed[tokens.mask], plain[tokens.mask], atol=1e-5, rtol=1e-4)

@@ -1,0 +1,45 @@
+import math
+
+import pytest
+import torch
+
+from eptx.layers.phrase_search import stutters
+from eptx.layers.search import beam_search
+
+# Choice 0 ends. Greedy takes 1 and then has nothing good; the best path is 2, 0.
+CHANCES = torch.tensor([[0.0, 0.6, 0.4], [0.4, 0.3, 0.3], [0.9, 0.05, 0.05]])
+
+
+class Chain:
+    def __init__(self, starts):
+        self.last = torch.tensor(starts)[:, None]
+
+    def log_probs(self):
+        return CHANCES[self.last].log()
+
+    def advance(self, parents, choices):
+        self.last = choices
+        return choices == 0
+
+    def keep(self, rows):
+        self.last = self.last[rows]
+
+
+def test_a_beam_finds_what_greedy_misses():
+    assert beam_search(Chain([0]), 1, 9)[0][0][1] == [1, 0]
+    score, path = beam_search(Chain([0]), 2, 9)[0][0]
+    assert (path[:2], score) == ([2, 0], pytest.approx(math.log(0.36)))
+
+
+def test_rows_do_not_affect_each_other():
+    assert beam_search(Chain([2, 0, 1]), 2, 9) == [beam_search(Chain([start]), 2, 9)[0] for start in (2, 0, 1)]
+
+
+def test_unfinished_and_distant_beams_are_dropped():
+    assert beam_search(Chain([0]), 2, 1) == [[]]
+    assert len(beam_search(Chain([2]), 3, 9, margin=1.0)[0]) == 1
+
+
+def test_stutters():
+    banned = stutters(torch.tensor([[9, 5, 6, 5], [5, 6, 7, 8]]))
+    assert [set(row) - {-1} for row in banned.tolist()] == [{5, 6}, {8}]

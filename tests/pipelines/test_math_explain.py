@@ -1,0 +1,98 @@
+import json
+import unicodedata
+
+import datasets
+import pytest
+from support import TEXTS
+from transformers import pipeline
+
+
+@pytest.fixture(scope="module")
+def solve(trained):
+    return pipeline("math-explain", model=trained)
+
+
+def test_the_result_has_the_contracts_shape(solve):
+    result = solve(TEXTS[0])
+    assert json.loads(json.dumps(result)) == result
+    assert 0.5 < result.pop("confidence") <= 1
+    assert result == {
+        "status": "solved",
+        "answers": [7],
+        "numbers": [
+            {"text": "9", "start": 8, "end": 9, "value": 9, "explanation": "the pens mia has"},
+            {"text": "4", "start": 19, "end": 20, "value": 4, "explanation": None},
+            {"text": "2", "start": 37, "end": 38, "value": 2, "explanation": "the pens she loses"},
+        ],
+        "unknowns": [{"name": "x", "value": 7, "exact": "7", "asked": True, "explanation": "the pens left"}],
+        "equations": ["x = 9 - 2"],
+        "message": None,
+    }
+
+
+def test_any_collection_gives_a_list_and_an_iterator_a_stream(solve):
+    expected = [solve(text) for text in TEXTS]
+    assert solve(tuple(TEXTS)) == solve(datasets.Dataset.from_dict({"text": TEXTS})["text"]) == expected
+    stream = solve(iter(TEXTS * 5), batch_size=1)
+    assert next(stream) == expected[0]
+    assert len(list(stream)) == 19
+    assert solve([]) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("", "empty"),
+        ("?!", "empty"),
+        ("pens " * 300 + "7", "tokens"),
+        ("7 pens " * 9000, "characters"),
+        ("add " + "7 " * 30, "too many numbers"),
+        ("add " + "7" * 200, "digits"),
+        ("7 pens \ud800", "Unicode"),
+    ],
+    ids=lambda each: ascii(each[:12]),
+)
+def test_refusals_say_why_and_leave_the_batch_alone(solve, text, reason):
+    first, refused, last = solve([TEXTS[0], text, TEXTS[1]])
+    assert (first["answers"], last["answers"]) == ([7], [48])
+    assert (refused["status"], refused["answers"]) == ("unsolved", [])
+    assert reason in refused["message"]
+    assert len(refused["numbers"]) == text.split().count("7")
+
+
+@pytest.mark.parametrize("text", TEXTS)
+def test_its_own_explanations_change_nothing(solve, text):
+    result = solve(text)
+    phrases = {key: [each["explanation"] for each in result[key]] for key in ("numbers", "unknowns")}
+    assert solve(text, explanations=phrases) == result
+
+
+def test_a_number_marked_irrelevant_is_not_used(solve):
+    result = solve(
+        TEXTS[0], explanations={"numbers": [None, "the caps", "the pens she loses"], "unknowns": ["the rest"]}
+    )
+    assert "9" not in " ".join(result["equations"]).split()
+    assert [each["explanation"] for each in result["numbers"]] == [None, "the caps", "the pens she loses"]
+
+
+@pytest.mark.parametrize(
+    "phrases",
+    [{"numbers": ["a"], "unknowns": ["b"]}, {"numbers": [None] * 3}, {"numbers": [1, 2, 3], "unknowns": ["b"]}],
+)
+def test_malformed_explanations(solve, phrases):
+    with pytest.raises(ValueError, match="explain|explanations"):
+        solve(TEXTS[0], explanations=phrases)
+
+
+def test_spans_refer_to_the_text_as_given(solve):
+    text = unicodedata.normalize("NFD", "Zoë and José have 9 pens, 두 배")
+    assert [text[each["start"] : each["end"]] for each in solve(text)["numbers"]] == [
+        "9",
+        unicodedata.normalize("NFD", "두"),
+    ]
+
+
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+def test_half_precision(trained_folder, dtype):
+    solve = pipeline("math-explain", model=str(trained_folder), dtype=dtype, device="cpu")
+    assert [each["answers"] for each in solve(TEXTS)] == [[7], [48], [9], ["Bo"]]

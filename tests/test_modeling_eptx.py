@@ -1,0 +1,78 @@
+import pytest
+import torch
+from support import LABELS, LATE, TEXTS, overfit, tiny_model, training_batch
+from transformers import AutoModel, pipeline
+
+from eptx import EPTXConfig
+
+PAPER = {"max_explanation_tokens": 8, "max_steps": 12, "decoder_dropout": 0.0}
+
+
+def assert_learned(results, labels):
+    for result, label in zip(results, labels, strict=True):
+        expected = label.get("answer") or int(label["solution"][label.get("asked", "x")[0]])
+        assert result["answers"] == [expected]
+        phrases = [each["explanation"] for each in result["numbers"] + result["unknowns"] * ("query" not in label)]
+        assert list(filter(None, phrases)) == list(label["explanations"].values())
+
+
+def test_a_tiny_model_learns_everything_explanations_included(trained):
+    assert_learned(pipeline("math-explain", model=trained)(TEXTS), LABELS)
+
+
+def test_the_papers_architecture_learns_too():
+    model = overfit(tiny_model(kind="electra", **PAPER, decoder_layers=2), LABELS[:3], steps=300)
+    assert_learned(pipeline("math-explain", model=model)(TEXTS[:3]), LABELS[:3])
+
+
+@pytest.mark.parametrize("variant", ["eptx", "xf", "xu", "p1-only"])
+def test_variants_have_the_papers_losses(variant):
+    model = tiny_model(kind="electra", variant=variant, **PAPER)
+    output = model(**training_batch(model, LABELS[:3]))
+    assert set(output.losses) == {"count", "phrases", "equations"} - ({"equations"} if variant == "p1-only" else set())
+    assert output.loss.item() == pytest.approx(sum(output.losses.values()).item())
+    prediction = model.generate(**model.processor(TEXTS[0]))[0]
+    assert prediction.explanations.unknowns
+    assert bool(prediction.proposals) == (variant != "p1-only")
+
+
+@pytest.mark.parametrize(
+    ("variant", "reads_text", "reads_phrases"), [("eptx", True, True), ("xf", False, True), ("xu", True, False)]
+)
+def test_each_variant_reads_what_it_should(variant, reads_text, reads_phrases):
+    model = tiny_model(variant=variant, **PAPER)
+
+    def loss(label):
+        return model(**training_batch(model, [label])).losses["equations"].item()
+
+    label = LABELS[0]
+    assert (loss(label | {"text": label["text"].replace("loses", "packs")}) != loss(label)) == reads_text
+    assert (loss(label | {"explanations": label["explanations"] | {"9": "the eggs"}}) != loss(label)) == reads_phrases
+
+
+@pytest.mark.parametrize("kind", ["roberta", "distilbert", "electra"])
+def test_other_encoders(kind):
+    model = tiny_model(kind=kind, **LATE | {"pack_sequences": False})
+    assert torch.isfinite(model(**training_batch(model)).loss)
+
+
+@pytest.mark.parametrize("settings", [LATE, PAPER])
+def test_saving_and_batch_size_change_no_answer(settings, tmp_path):
+    model = overfit(tiny_model(**settings), LABELS[:3], steps=20)
+    model.save_pretrained(tmp_path)
+    reloaded = pipeline("math-explain", model=AutoModel.from_pretrained(tmp_path))
+    assert reloaded(TEXTS, batch_size=1) == pipeline("math-explain", model=model)(TEXTS)
+
+
+def test_mixed_precision_takes_a_step():
+    model = tiny_model(**LATE).train()
+    with torch.autocast("cpu", torch.bfloat16):
+        loss = model(**training_batch(model)).loss
+    loss.backward()
+    assert all(each.grad.isfinite().all() for each in model.parameters() if each.grad is not None)
+
+
+@pytest.mark.parametrize("settings", [{"variant": "xg"}, {"format_version": 2}])
+def test_bad_settings_are_named(settings):
+    with pytest.raises(ValueError, match=r"variant|upgrade"):
+        EPTXConfig(**settings)
