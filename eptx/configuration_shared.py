@@ -38,6 +38,7 @@ class SolverConfig(PreTrainedConfig):
     pointer_size: int | None = None
     pre_norm: bool = False
     sequential_operands: bool = False
+    track_coverage: bool = False
     decoder_dropout: float = 0.1
     label_smoothing: float = 0.01
     query_loss_weight: float = 1.0
@@ -55,6 +56,9 @@ class SolverConfig(PreTrainedConfig):
         super().__post_init__(**kwargs)
         if self.pack_sequences and self.encoder_config.model_type not in ("bert", "electra"):
             raise ValueError("pack_sequences needs a BERT or ELECTRA encoder")
+        size = self.encoder_config.hidden_size
+        if self.word_skip and getattr(self.encoder_config, "embedding_size", size) != size:
+            raise ValueError("word_skip needs word embeddings as wide as the encoder")
 
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = None) -> None:

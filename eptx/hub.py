@@ -76,7 +76,7 @@ class HubMixin(PreTrainedModel):
         if self._processor:
             self._processor.save_pretrained(folder)
         if should_upload:
-            upload_folder(folder, **{"repo_id": folder.name} | upload)
+            upload_folder(folder, upload.pop("repo_id", folder.name), **upload)
 
     def push_to_hub(self, repo_id: str, **options: Any) -> CommitInfo:
         """Takes `private`, `token`, `commit_message`, `revision` and `create_pr`."""

@@ -75,13 +75,13 @@ def model_card(config: SolverConfig, parameters: int) -> str:
     lines = [
         f"---\n{yaml.safe_dump(header)}---\n",
         f"# {type(config).__name__.removesuffix('Config')} math word problem solver\n",
-        f"{_WHAT[config.model_type]} It has {parameters / 1e6:.1f}M parameters; format version {config.format_version}.\n",
+        f"{_WHAT[config.model_type]} It has {parameters / 1e6:.1f}M parameters.\n",
         _USE,
         *(_training(summary) if summary else []),
         "## Limits\n",
-        f"- It reads at most {config.max_text_tokens} tokens and {config.max_numbers} numbers, and refuses longer texts.",
+        f"- It reads at most {config.max_text_tokens} tokens and {config.max_numbers} numbers, and refuses more.",
         "- It writes `+ - * / ^` only: no rounding, remainders, counting problems, inequalities or calculus.",
-        "- The solving is exact, but the equations and explanations can be wrong. Check them before a pupil relies on them.",
+        "- The solving is exact, but the equations and explanations can be wrong. Check before relying on them.",
         f"- `confidence` {confidence}.",
     ]
     return "\n".join(lines) + "\n"

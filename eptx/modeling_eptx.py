@@ -141,7 +141,7 @@ class EPTXModel(SolverModel):
     def phrase_source(self, tokens: TokenBatch, states: Tensor) -> tuple[Lexicon, Source]:
         embeddings, ids = self.get_input_embeddings(), torch.tensor(self.generated_token_ids(), device=self.device)
         # Unit length keeps the logits at one scale whatever the encoder.
-        lexicon = Lexicon(embeddings, ids, F.normalize(embeddings(ids), dim=-1) * 3)
+        lexicon = Lexicon(embeddings, ids, F.normalize(embeddings(ids), dim=-1, eps=1e-6) * 3)
         copyable = tokens.mask & (tokens.input_ids != self._ids("start")[0]) & (tokens.input_ids != self._ids("end")[0])
         return lexicon, self.explanation_decoder.read(lexicon, states, tokens.mask, tokens.input_ids, copyable)
 
@@ -251,7 +251,7 @@ class EPTXModel(SolverModel):
             each.system.unknown_count * (not each.system.candidates) if each.system else IGNORE for each in labels
         ]
         text = self.text_memory(tokens, states, readings, [1 if count == IGNORE else count for count in counts])
-        smoothed = {"reduction": "sum", "label_smoothing": self.config.label_smoothing}
+        smoothed: dict[str, Any] = {"reduction": "sum", "label_smoothing": self.config.label_smoothing}
         losses = {
             "count": F.cross_entropy(self.count_head(states[:, 0]).float(), self._rows(counts), **smoothed),
             "phrases": self.config.phrase_loss_weight * self._phrase_loss(tokens, text, readings, labels),

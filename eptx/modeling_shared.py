@@ -47,6 +47,7 @@ class SolverModel(HubMixin):
             shape.hidden_size,
             config.pointer_size or shape.hidden_size,
             config.sequential_operands,
+            config.track_coverage,
         )
 
     @classmethod

@@ -58,5 +58,6 @@ trainer:
   eval_steps: 400
   save_steps: 100
   load_best_model_at_end: false
+  max_steps: 1100
   seed: 1
 output_dir: runs/eptx-small-en-stage1

@@ -48,7 +48,8 @@ def test_a_wheel_solves_offline_outside_the_checkout(tmp_path):
     done = run_python("-m", "pip", "install", "--no-deps", "--no-build-isolation", "--target", tmp_path / "site", ROOT)
     assert done.returncode == 0, done.stderr
     env = {"PYTHONPATH": str(tmp_path / "site"), "HF_HUB_OFFLINE": "1"}
-    script = "import sys, eptx.cli; assert 'site' in eptx.__file__; eptx.cli.main(sys.argv[1:]); assert 'datasets' not in sys.modules"
+    script = "import sys, eptx.cli; assert 'site' in eptx.__file__; "
+    script += "eptx.cli.main(sys.argv[1:]); assert 'datasets' not in sys.modules"
     done = run_python("-c", script, "solve", README_PROBLEM, "--json", env=env, cwd=tmp_path)
     assert json.loads(done.stdout)["answers"] == [35], done.stderr
     for name in (

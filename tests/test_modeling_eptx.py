@@ -52,7 +52,7 @@ def test_each_variant_reads_what_it_should(variant, reads_text, reads_phrases):
 
 @pytest.mark.parametrize("kind", ["roberta", "distilbert", "electra"])
 def test_other_encoders(kind):
-    model = tiny_model(kind=kind, **LATE | {"pack_sequences": False})
+    model = tiny_model(kind=kind, **LATE | {"pack_sequences": False, "word_skip": 0.0})
     assert torch.isfinite(model(**training_batch(model)).loss)
 
 

@@ -1,7 +1,7 @@
 """Infix notation: a parser, and a printer whose output parses back to the same meaning."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from fractions import Fraction
 
 from .operators import ADD, DIVIDE, EQUALS, MULTIPLY, POWER, SUBTRACT, by_symbol
@@ -11,7 +11,7 @@ from .system import Constant, Expression, Leaf, Node, Number, Unknown
 MAX_TOKENS = 200
 _LITERAL = r"\d{1,3}(?:,\d{3}){1,30}(?!\d)(?:\.\d{1,100})?|\d{0,100}\.\d{1,100}|\d{1,100}"
 _TOKEN = re.compile(rf"(?P<literal>{_LITERAL})|(?P<name>\{{[^{{}}]+\}}|[^\W\d]\w*)|(?P<symbol>\*\*|\S)")
-_TOKEN_WITH_FRACTIONS = re.compile(rf"(?<![/^])(?P<fraction>\d{{1,100}}/[1-9]\d{{0,99}})(?![\d.^,])|{_TOKEN.pattern}")
+_FRACTION = re.compile(r"(?<![/^\d.,])\d{1,100}/[1-9]\d{0,99}(?![\d.^,])")
 _SPELLINGS = {"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-", "**": "^"}
 
 
@@ -20,13 +20,19 @@ class ParseError(ValueError):
 
 
 class _Parser:
-    def __init__(self, text: str, resolve: Callable[[str], Expression], fractions: bool) -> None:
+    def __init__(self, text: str, resolve: Callable[[str], Expression], fractions: Container[Fraction]) -> None:
         self.text = text
         self.resolve = resolve
-        matches = (_TOKEN_WITH_FRACTIONS if fractions else _TOKEN).finditer(text[: 100 * MAX_TOKENS])
-        self.tokens = [(match.lastgroup, _SPELLINGS.get(match[0], match[0])) for match in matches][::-1]
-        if len(self.tokens) > MAX_TOKENS or len(text) > 100 * MAX_TOKENS:
-            raise ParseError(f"an equation may have at most {MAX_TOKENS} symbols")
+        self.tokens: list[tuple[str | None, str]] = []
+        position = 0
+        while match := _TOKEN.search(text, position):
+            whole = _FRACTION.match(text, match.start())
+            if whole and Fraction(whole[0]) in fractions:
+                match = whole
+            self.tokens.insert(0, (match.lastgroup, _SPELLINGS.get(match[0], match[0])))
+            position = match.end()
+            if len(self.tokens) > MAX_TOKENS:
+                raise ParseError(f"an equation may have at most {MAX_TOKENS} symbols")
 
     def peek(self) -> str:
         return self.tokens[-1][1] if self.tokens else ""
@@ -63,10 +69,12 @@ class _Parser:
         return self.resolve(token) if kind == "name" else Constant(Fraction(token.replace(",", "")))
 
 
-def parse_expression(text: str, resolve: Callable[[str], Expression], fractions: bool = False) -> Expression:
+def parse_expression(
+    text: str, resolve: Callable[[str], Expression], fractions: Container[Fraction] = ()
+) -> Expression:
     """Literals become constants, and names whatever `resolve` makes of them.
 
-    With `fractions`, an unspaced `3/4` is one literal, as in labels.
+    An unspaced `3/4` is one literal if its value is among `fractions`, and otherwise a division.
     """
     parser = _Parser(text, resolve, fractions)
     expression = parser.expression()
@@ -74,7 +82,7 @@ def parse_expression(text: str, resolve: Callable[[str], Expression], fractions:
     return expression
 
 
-def parse_equation(text: str, resolve: Callable[[str], Expression], fractions: bool = False) -> Node:
+def parse_equation(text: str, resolve: Callable[[str], Expression], fractions: Container[Fraction] = ()) -> Node:
     parser = _Parser(text, resolve, fractions)
     left = parser.expression()
     parser.take("=")

@@ -62,7 +62,8 @@ def build_label_tab(page: gr.Blocks, model: SolverModel, store: LabelStore) -> N
             draft = drafts.from_record(saved[text])
         done = sum(each in saved for each in store.texts)
         state = "Your saved label." if text in saved else "The model's proposal."
-        title = f"<h3>Problem {index + 1} of {len(store.texts)}</h3><p>{state} {done} saved in {escape(store.path.name)}.</p>"
+        title = f"<h3>Problem {index + 1} of {len(store.texts)}</h3>"
+        title += f"<p>{state} {done} saved in {escape(store.path.name)}.</p>"
         numbers = [
             gr.update(visible=True, label=f"{number['text']} means", value=phrase, placeholder="not needed")
             for number, phrase in zip(result["numbers"], draft.number_phrases, strict=True)

@@ -12,7 +12,7 @@ from typing import Any
 from ..algebra.infix import format_value
 from ..algebra.operators import DIVIDE, SUBTRACT
 from ..algebra.quantities import read_quantities
-from ..algebra.system import Constant, Node, Number
+from ..algebra.system import Constant, Expression, Node, Number
 from ..datasets_scripts.labels import LabelError, parse_label
 from ..datasets_scripts.problem import Problem
 from ..files import replacing
@@ -50,7 +50,8 @@ def _words(text: str) -> set[str]:
 
 
 def _broken_rules(text: str, phrases: Sequence[tuple[str, str]]) -> list[str]:
-    errors, seen = [], {}
+    errors = []
+    seen: dict[str, str] = {}
     for name, phrase in phrases:
         key = " ".join(re.findall(r"\w+", phrase.lower()))
         if not re.search(r"[^\W\d]", phrase):
@@ -66,27 +67,21 @@ def _broken_rules(text: str, phrases: Sequence[tuple[str, str]]) -> list[str]:
     return errors
 
 
+def _hint(side: Expression, other: Expression, problem: Problem, phrases: Sequence[str]) -> str | None:
+    match side, other:
+        case Number(index), Node(operator) if operator is SUBTRACT and "minus" not in phrases[index]:
+            return f'Rule 6: if {problem.quantities[index].text} is a difference, try "the value of A minus B".'
+        case Number(index), Node(operator) if operator is DIVIDE and "ratio" not in phrases[index]:
+            return f'Rule 7: if {problem.quantities[index].text} is a ratio, try "the ratio of A to B".'
+        case Node(operator, Number(top), Number()), Node() if operator is DIVIDE and "numerator" not in phrases[top]:
+            return 'Rule 8: for the terms of a ratio, try "the numerator (denominator) of the ratio of A to B".'
+    return None
+
+
 def _hints(problem: Problem, phrases: Sequence[str]) -> list[str]:
-    hints = [_RULE_5]
-    for equation in problem.system.equations if problem.system else ():
-        for side, other in ((equation.left, equation.right), (equation.right, equation.left)):
-            if isinstance(side, Number) and isinstance(other, Node):
-                name, phrase = problem.quantities[side.index].text, phrases[side.index]
-                if other.operator is SUBTRACT and "minus" not in phrase:
-                    hints.append(f'Rule 6: if {name} is a difference, try "the value of A minus B".')
-                if other.operator is DIVIDE and "ratio" not in phrase:
-                    hints.append(f'Rule 7: if {name} is a ratio, try "the ratio of A to B".')
-            if (
-                isinstance(side, Node)
-                and side.operator is DIVIDE
-                and isinstance(side.left, Number)
-                and isinstance(side.right, Number)
-            ):
-                if isinstance(other, Node) and "numerator" not in phrases[side.left.index]:
-                    hints.append(
-                        'Rule 8: for the terms of a ratio, try "the numerator (denominator) of the ratio of A to B".'
-                    )
-    return list(dict.fromkeys(hints))
+    equations = problem.system.equations if problem.system else ()
+    sides = [pair for each in equations for pair in ((each.left, each.right), (each.right, each.left))]
+    return [_RULE_5, *dict.fromkeys(filter(None, (_hint(*pair, problem, phrases) for pair in sides)))]
 
 
 def _record(draft: Draft, phrases: Sequence[str], unknowns: Sequence[tuple[str, str]]) -> dict[str, Any]:

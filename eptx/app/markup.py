@@ -11,7 +11,8 @@ CSS = """
 .problem mark.unused { background: #e6e6e6; color: #555; font-weight: 400; }
 .problem .meaning { font-size: .8rem; font-style: italic; color: var(--body-text-color-subdued); }
 .equations div { font: 1.15rem/1.7 var(--font-mono); }
-.verdict { margin-top: .6rem; padding: .6rem .9rem; border-left: 4px solid #b3412b; background: var(--background-fill-secondary); }
+.verdict { margin-top: .6rem; padding: .6rem .9rem; border-left: 4px solid #b3412b;
+  background: var(--background-fill-secondary); }
 .verdict.solved { border-color: #2c8a4b; } .verdict.unsure { border-color: #d79a00; }
 .verdict b { font-size: 1.25rem; }
 """
@@ -39,7 +40,8 @@ def working(result: Result) -> str:
     answer = f"Answer: {format_answers(result['answers'])}" if result["answers"] else "No answer"
     status = f"{result['status']}, confidence {result['confidence']:.2f}" if result["answers"] else result["status"]
     details = "<br>".join(escape(each) for each in (values, status, result["message"]) if each)
-    return f'<div class="equations">{equations}</div><div class="verdict {result["status"]}"><b>{escape(answer)}</b><br>{details}</div>'
+    verdict = f'<div class="verdict {result["status"]}"><b>{escape(answer)}</b><br>{details}</div>'
+    return f'<div class="equations">{equations}</div>{verdict}'
 
 
 def reviewed(review: Review) -> str:
@@ -50,5 +52,6 @@ def reviewed(review: Review) -> str:
     solution = f"The equations give {escape(review.solution)}" if review.solution else ""
     return (
         f'<h4>The problem from your explanations alone</h4><p class="problem">{escape(review.rebuilt)}</p>'
-        f'<div class="verdict {"unsolved" if review.errors else "solved"}">{verdict}{solution}</div>{items(review.hints)}'
+        f'<div class="verdict {"unsolved" if review.errors else "solved"}">{verdict}{solution}</div>'
+        f"{items(review.hints)}"
     )

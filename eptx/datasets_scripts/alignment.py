@@ -113,7 +113,7 @@ def align_by_value(
         for group in (in_digits, mentions):
             if len(group) == uses[leaf.value]:
                 return Number(quantities.index(group[seen[leaf.value] - 1]))
-        phrase = phrases and phrases[quantities.index(mentions[0])]
+        phrase = phrases[quantities.index(mentions[0])] if phrases else None
         return Number(quantities.index(_best_mention(text, mentions, phrase or "")))
 
     system = system.map_leaves(align)

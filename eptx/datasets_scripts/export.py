@@ -21,7 +21,7 @@ _CREDITS = {
     ("noun-mwp",): "Noun-MWP is by Cha, Jung and Lee (COLING 2022), from TUNiB's KMWP, under CC BY-NC-SA 4.0.",
 }
 _FIELDS = (
-    "`equations` are over `N0, N1, ...` (the entries of `numbers`) and `X0, X1, ...` (the unknowns, or the `candidates` "
+    "`equations` are over `N0, N1, ...` (the `numbers`) and `X0, X1, ...` (the unknowns, or the `candidates` "
     "of a noun problem). `explanations` holds one set of phrases for each labeller; null marks an irrelevant number. "
     "`roots` are the unknowns' values, `asked` the unknowns that the question wants, and `answer` a noun."
 )

@@ -50,9 +50,10 @@ def _check_types(record: Record) -> None:
         raise LabelError("`equations` is missing")
 
 
-def _parse_system(record: Record) -> tuple[System, list[str]]:
+def _parse_system(record: Record, quantities: tuple[Quantity, ...]) -> tuple[System, list[str]]:
     candidates = record.get("candidates") or []
     names = list(candidates)
+    fractions = {each.value for each in quantities if each.value.denominator != 1 or "/" in each.text}
 
     def resolve(token: str) -> Expression:
         name = token.strip("{}")
@@ -62,7 +63,7 @@ def _parse_system(record: Record) -> tuple[System, list[str]]:
             names.append(name)
         return Unknown(names.index(name))
 
-    equations = tuple(parse_equation(equation, resolve, fractions=True) for equation in record["equations"])
+    equations = tuple(parse_equation(equation, resolve, fractions) for equation in record["equations"])
     if not names:
         raise LabelError("the equations have no unknown")
     if not candidates:
@@ -73,7 +74,7 @@ def _parse_system(record: Record) -> tuple[System, list[str]]:
     if list(record.get("query") or {}) not in (["ord"], ["find"]):
         raise LabelError('a noun problem needs a `query`, such as {"ord": "-1"} or {"find": "2"}')
     [(symbol, operand)] = record["query"].items()
-    query = Query(by_symbol(symbol), parse_expression(str(operand), resolve, fractions=True))
+    query = Query(by_symbol(symbol), parse_expression(str(operand), resolve, fractions))
     return sort_candidates(System(equations, len(names), tuple(filter(None, spans)), query)), names
 
 
@@ -137,7 +138,7 @@ def parse_label(record: Record, source: str = "", default_id: str = "") -> Probl
     if problem.decline:
         return problem
     try:
-        system, names = _parse_system(record)
+        system, names = _parse_system(record, quantities)
     except ParseError as error:
         raise LabelError(str(error)) from error
     stated = {key: phrase for key, phrase in (record.get("explanations") or {}).items() if phrase}

@@ -29,7 +29,7 @@ def _marks(record: Mapping[str, Any], quantities: Sequence[Quantity]) -> dict[st
     for number in record["numbers"]:
         value = Fraction(str(number["value"]))
         spans = [words[index] for index in number["tokenRange"] if index < len(words)]
-        matches = [
+        matches: list[Leaf] = [
             Number(index)
             for index, each in enumerate(quantities)
             if any(start < each.end and each.start < end for start, end in spans)

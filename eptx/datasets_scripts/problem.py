@@ -93,10 +93,10 @@ class Problem:
         if row["equations"]:
             query = row["query"]
             system = System(
-                tuple(parse_equation(equation, resolve_slot, fractions=True) for equation in row["equations"]),
+                tuple(parse_equation(equation, resolve_slot) for equation in row["equations"]),
                 row["unknown_count"],
                 tuple((each["start"], each["end"]) for each in row["candidates"]),
-                query and Query(by_symbol(query["operator"]), parse_expression(query["operand"], resolve_slot, True)),
+                query and Query(by_symbol(query["operator"]), parse_expression(query["operand"], resolve_slot)),
             )
         return cls(
             row["id"],

@@ -16,18 +16,21 @@ FILES = {
     "written-noun-en": ("noun-en", "noun-order-en"),
     "written-noun-ko": ("noun-ko",),
     "written-declined": ("declined",),
+    "written-homework": ("homework",),
+    "written-noun-stories-en": ("noun-stories-en",),
     "generated-numeric": ("generated-algebra", "generated-arithmetic"),
     "generated-noun-en": ("generated-noun-en",),
     "generated-noun-ko": ("generated-noun-ko",),
 }
 BLOCK_LINES = 10
+HELD_OUT_ONE_BLOCK_IN = {"written-numeric": 25, "written-noun-en": 8, "written-noun-ko": 8, "written-declined": 8}
 
 
 def split_of(name: str, line_index: int) -> str:
     """Neighbouring lines are often twins, so whole blocks are held out. Templates span blocks, so they never are."""
-    if name.startswith("generated"):
+    if name not in HELD_OUT_ONE_BLOCK_IN:
         return "train"
-    period = 25 if name == "written-numeric" else 8
+    period = HELD_OUT_ONE_BLOCK_IN[name]
     return {3: "dev", 3 + period // 2: "test"}.get(line_index // BLOCK_LINES % period, "train")
 
 

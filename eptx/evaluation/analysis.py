@@ -103,7 +103,9 @@ def _faithfulness(model: EPTXModel, cases: Cases) -> dict[str, Any]:
     texts, own = [each.text for each in problems], [each.prediction.explanations for each in verdicts]
     from_text = _run(model, "text alone", texts, own, view="text")
     from_explanations = _run(model, "explanations alone", texts, own, view="explanations")
-    figures = faithfulness_scores(*map(_slot_equations, (verdicts, from_text, from_explanations))) | {
+    figures = faithfulness_scores(
+        _slot_equations(verdicts), _slot_equations(from_text), _slot_equations(from_explanations)
+    ) | {
         "from_text": _correctness(problems, from_text),
         "from_explanations": _correctness(problems, from_explanations),
         "swaps_followed": swaps_followed(verdicts, partial(_run, model, "swapped explanations")),

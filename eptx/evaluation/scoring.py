@@ -25,7 +25,7 @@ def is_correct(problem: Problem, verdict: Verdict, rule: str = "ordered") -> boo
 
 
 def answer_is_right(problem: Problem, verdict: Verdict) -> bool:
-    """Whether `answers` is what the question asks for. Where the label doesn't say, whether it is among the unknowns."""
+    """Whether `answers` is what the question asks for. If the label doesn't say, any unknown's value will do."""
     if not verdict.answers or problem.decline:
         return False
     if problem.answer is not None:

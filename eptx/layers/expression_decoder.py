@@ -1,6 +1,7 @@
 """The expression-pointer decoder: each step picks an operator and points at its operands."""
 
 from dataclasses import dataclass, fields, replace
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -8,6 +9,7 @@ from torch.nn import functional as F
 
 from ..algebra.operators import OPERATORS, ORD, TAR
 from .backbones import DecoderBody
+from .coverage import Coverage
 from .operands import MAX_CANDIDATE_TOKENS, TRIMS, OperandTable
 from .transformer import Context, gather_rows, normalised, position_encoding
 
@@ -46,6 +48,18 @@ class Prepared:
         return replace(self, context=self.context.select(rows), **tensors)
 
 
+@dataclass
+class StepStates:
+    """The decoder's state before each of its latest steps."""
+
+    hidden: Tensor  # (rows * beams, steps, hidden)
+    step_keys: Tensor  # (rows * beams, all earlier steps, pointer): their results as targets
+    pending: Tensor  # (rows * beams, steps, positions_start or 0): see Coverage
+
+    def select(self, index: Tensor) -> "StepStates":
+        return StepStates(self.hidden[index], self.step_keys[index], self.pending[index])
+
+
 def _pad_entries(tensor: Tensor, count: int) -> Tensor:
     return F.pad(tensor, (0, 0) * (tensor.dim() - 2) + (0, count - tensor.shape[1]))
 
@@ -54,13 +68,20 @@ class ExpressionDecoder(nn.Module):
     """With `sequential`, an operand is chosen knowing the operator and the operand before it."""
 
     def __init__(
-        self, body: DecoderBody, table: OperandTable, hidden_size: int, pointer_size: int, sequential: bool
+        self,
+        body: DecoderBody,
+        table: OperandTable,
+        hidden_size: int,
+        pointer_size: int,
+        sequential: bool,
+        coverage: bool,
     ) -> None:
         super().__init__()
         self.body = body
         self.table = table
         self.sequential = sequential
         self.scale = hidden_size**0.5
+        self.coverage = Coverage(table, hidden_size, body.input_size) if coverage else None
         self.operator_embedding = nn.Embedding(len(OPERATORS), hidden_size)
         self.constant_embedding = nn.Embedding(len(table.constants), hidden_size)
         self.source_embedding = nn.Embedding(5, hidden_size)
@@ -125,33 +146,53 @@ class ExpressionDecoder(nn.Module):
         index = torch.where(operands >= start, start + (operands - start) // TRIMS, operands)
         return gather_rows(prepared.vectors, index.reshape(len(prepared.vectors), -1)).view(*operands.shape, -1)
 
-    def embed(self, prepared: Prepared, previous: Tensor, first_position: int) -> Tensor:
-        """previous: (rows * beams, steps, 3), the step before each; END stands before the first."""
-        positions = position_encoding(first_position + previous.shape[1], prepared.vectors.shape[-1], prepared.vectors)
-        operators = self.operator_norm(F.embedding(previous[..., 0], prepared.operators) + positions[first_position:])
-        operands = [self._operand_vectors(prepared, previous[..., place]) for place in (1, 2)]
-        return self.step_input(torch.cat([operators, *operands], dim=-1))
+    def decode(
+        self, prepared: Prepared, previous: Tensor, cache: Any = None, before: StepStates | None = None
+    ) -> StepStates:
+        """previous: (rows * beams, steps, 3), the step before each, where END stands before the first.
+
+        Given the `cache` and the states of the call `before`, only the last step is computed.
+        """
+        start = previous.shape[1] - 1 if before else 0
+        positions = position_encoding(previous.shape[1], prepared.vectors.shape[-1], prepared.vectors)[start:]
+        operators = self.operator_norm(F.embedding(previous[:, start:, 0], prepared.operators) + positions)
+        operands = [self._operand_vectors(prepared, previous[:, start:, place]) for place in (1, 2)]
+        inputs = self.step_input(torch.cat([operators, *operands], dim=-1))
+        pending = previous[:, start:, :0]
+        if self.coverage:
+            exists = prepared.exists.repeat_interleave(len(previous) // len(prepared.exists), dim=0)
+            pending = self.coverage.pending(exists, previous)[:, start:]
+            inputs = inputs + self.coverage.summary(pending, prepared.vectors)
+        hidden = self.body(inputs, prepared.context, cache)
+        step_keys = (
+            torch.cat([before.step_keys, self.step_key(hidden)], dim=1) if before else self.step_key(hidden[:, 1:])
+        )
+        return StepStates(hidden, step_keys, pending)
 
     def operator_log_probs(self, hidden: Tensor) -> Tensor:
         return self.operator_head(hidden).float().log_softmax(dim=-1)
 
     def operand_log_probs(
-        self, prepared: Prepared, hidden: Tensor, step_keys: Tensor, operators: Tensor, first: Tensor | None
+        self, prepared: Prepared, states: StepStates, operators: Tensor, first: Tensor | None
     ) -> Tensor:
         """(rows * beams, steps, table width), for the first operand or, given `first`, the second.
 
-        hidden: (rows * beams, steps, hidden), the decoder's latest outputs; step_keys: (rows * beams, earlier steps,
-        pointer), from its outputs after the first; operators, first: (rows * beams, steps).
+        operators, first: (rows * beams, steps).
         """
+        hidden, step_keys = states.hidden, states.step_keys
         table, (count, steps, _) = self.table, hidden.shape
-        given = [hidden]
-        if self.sequential:
-            given.append(F.embedding(operators, prepared.operators))
-            given += [] if first is None else [self._operand_vectors(prepared, first)]
-        queries = self.operand_queries[first is not None](torch.cat(given, dim=-1)) * step_keys.shape[-1] ** -0.5
+        given = [hidden, F.embedding(operators, prepared.operators)]
+        given += [] if first is None else [self._operand_vectors(prepared, first)]
+        queries = (
+            self.operand_queries[first is not None](torch.cat(given, dim=-1) if self.sequential else hidden)
+            * step_keys.shape[-1] ** -0.5
+        )
         fixed = (queries.reshape(len(prepared.keys), -1, queries.shape[-1]) @ prepared.keys.mT).view(count, steps, -1)
         earlier = F.pad(queries @ step_keys.mT, (0, table.max_steps - step_keys.shape[1]))
         logits = torch.cat([fixed[..., : table.steps_start], earlier, fixed[..., table.steps_start :]], dim=-1).float()
+        if self.coverage:
+            preferred = self.coverage.bias(states.pending, torch.cat(given[:2], dim=-1), first)
+            logits = logits + F.pad(preferred, (0, logits.shape[-1] - table.positions_start))
 
         index = torch.arange(logits.shape[-1], device=logits.device)
         current = torch.arange(step_keys.shape[1] + 1 - steps, step_keys.shape[1] + 1, device=logits.device)
@@ -177,17 +218,16 @@ class ExpressionDecoder(nn.Module):
         token of many, on which the whole answer turns.
         """
         steps = programs.clamp(min=0)
-        hidden = self.body(self.embed(prepared, F.pad(steps[:, :-1], (0, 0, 1, 0)), 0), prepared.context)
-        step_keys = self.step_key(hidden[:, 1:])
+        states = self.decode(prepared, F.pad(steps[:, :-1], (0, 0, 1, 0)))
         operators, first, _ = steps.unbind(dim=-1)
         is_step = programs[..., 0] != IGNORE
         has_operands = (
             is_step & torch.tensor([bool(each.operands) for each in OPERATORS], device=steps.device)[operators]
         )
         heads = (
-            (self.operator_log_probs(hidden), is_step),
-            (self.operand_log_probs(prepared, hidden, step_keys, operators, None), has_operands),
-            (self.operand_log_probs(prepared, hidden, step_keys, operators, first), has_operands),
+            (self.operator_log_probs(states.hidden), is_step),
+            (self.operand_log_probs(prepared, states, operators, None), has_operands),
+            (self.operand_log_probs(prepared, states, operators, first), has_operands),
         )
         weights = torch.where(operators == OPERATORS.index(ORD), query_weight, 1.0)
         total = torch.zeros(len(programs), device=steps.device)

@@ -1,7 +1,9 @@
 """A small Transformer decoder whose keys over the text are computed once per problem, not per beam or phrase."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -74,7 +76,7 @@ class Attention(nn.Module):
         return self._split_heads(keys), self._split_heads(values)
 
     def forward(self, states: Tensor, source: KeysAndValues, mask: Tensor | None, causal: bool = False) -> Tensor:
-        """`states` is (rows * beams, steps, hidden); the beams of a row share its `source` and `mask` (rows, length)."""
+        """states: (rows * beams, steps, hidden). A row's beams share its `source` and `mask` (rows, length)."""
         queries = self._split_heads(self.query(states.reshape(len(source[0]), -1, states.shape[-1])))
         mixed = F.scaled_dot_product_attention(
             queries, *source, attn_mask=None if mask is None else mask[:, None, None], is_causal=causal
@@ -130,7 +132,8 @@ class TransformerDecoder(nn.Module):
 
     def remember(self, states: Tensor, mask: Tensor) -> Context:
         """states: (rows, length, hidden); mask: (rows, length)."""
-        return Context(mask, [part for layer in self.layers for part in layer.cross_attention.project(states)])
+        layers = cast(Iterable[DecoderLayer], self.layers)
+        return Context(mask, [part for layer in layers for part in layer.cross_attention.project(states)])
 
     def new_cache(self) -> StepCache:
         return StepCache()

@@ -23,6 +23,7 @@ class JsonMetric(evaluate.Metric):
         return evaluate.MetricInfo(description=self.__doc__ or "", citation="", features=features)
 
     def add_batch(self, **columns: Any) -> None:
+        """Adds many problems."""
         given = {
             name: [json.dumps(each, default=str) for each in values]
             for name, values in columns.items()
@@ -35,10 +36,12 @@ class JsonMetric(evaluate.Metric):
         super().add_batch(**given)
 
     def add(self, **values: Any) -> None:
+        """Adds one problem."""
         plural = {"prediction": "predictions", "reference": "references"}
         self.add_batch(**{plural.get(name, name): [value] for name, value in values.items()})
 
     def compute(self, **arguments: Any) -> Any:
+        """Scores the problems given and added; the module's card lists the options."""
         with _LOCK:
             return super().compute(**arguments)
 

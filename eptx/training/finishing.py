@@ -17,13 +17,13 @@ from .recipe import Recipe
 
 
 def describe_stage(
-    recipe: Recipe, sources: Sequence[Sequence[Problem]], seconds: float, hardware: str
+    recipe: Recipe, sources: Sequence[Sequence[Problem]], epochs: float, seconds: float, hardware: str
 ) -> dict[str, Any]:
     data = [
         {
             "name": Path(source.name).name + ", model-labelled" * all(each.model_labelled for each in problems),
             "problems": len(problems),
-            "passes": source.weight * recipe.epochs,
+            "passes": round(source.weight * epochs, 2),
         }
         for source, problems in zip(recipe.train, sources, strict=True)
     ]

@@ -15,15 +15,15 @@ class _Strict(BaseModel):
 class Source(_Strict):
     name: str  # a data set or a label file
     split: str | None = None
-    weight: float = Field(1.0, gt=0)  # passes over it in an epoch
-    limit: int | None = Field(None, gt=0)  # evenly spaced problems to keep
+    weight: float = Field(default=1.0, gt=0)  # passes over it in an epoch
+    limit: int | None = Field(default=None, gt=0)  # evenly spaced problems to keep
 
 
 class Augmentation(_Strict):
-    phase2_rate: float = Field(1.0, ge=0, le=1)
-    swap_rate: float = Field(0.0, ge=0, le=1)
-    blur_rate: float = Field(0.0, ge=0, le=1)
-    cut_rate: float = Field(0.0, ge=0, le=1)
+    phase2_rate: float = Field(default=1.0, ge=0, le=1)
+    swap_rate: float = Field(default=0.0, ge=0, le=1)
+    blur_rate: float = Field(default=0.0, ge=0, le=1)
+    cut_rate: float = Field(default=0.0, ge=0, le=1)
 
 
 class Recipe(_Strict):
@@ -42,7 +42,7 @@ class Recipe(_Strict):
     augmentation: Augmentation = Augmentation()
 
     epochs: float = Field(gt=0)
-    batch_size: int = Field(16, gt=0)
+    batch_size: int = Field(default=16, gt=0)
     group_by_length: bool = True
     optimizer: Literal["adamw", "lamb"] = "adamw"
     encoder_learning_rate: float | None = None

@@ -83,7 +83,12 @@ def train(recipe: Recipe) -> Path:
         is_gpu = arguments.device.type == "cuda"
         device = torch.cuda.get_device_name() if is_gpu else f"CPU, {torch.get_num_threads()} thread(s)"
         hardware = f"{arguments.world_size} × {device}" if arguments.world_size > 1 else device
-        finish(model, recipe, dev, describe_stage(recipe, sources, trainer.stopwatch.seconds, hardware))
+        finish(
+            model,
+            recipe,
+            dev,
+            describe_stage(recipe, sources, recipe.epochs * trainer.state.epoch, trainer.stopwatch.seconds, hardware),
+        )
     trainer.accelerator.wait_for_everyone()
     return Path(recipe.output_dir, "final")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 from accelerate.utils import gather_object
-from transformers import Trainer, TrainerCallback, TrainerState
+from transformers import Trainer, TrainerCallback, TrainerControl, TrainerState
 from transformers.trainer_callback import ExportableState
 
 from ..datasets_scripts import Problem
@@ -36,6 +36,9 @@ class Stopwatch(TrainerCallback, ExportableState):
 
 
 class SolverTrainer(Trainer):
+    optimizer: torch.optim.Optimizer | None
+    control: TrainerControl
+
     def __init__(self, recipe: Recipe, dev: Mapping[str, Sequence[Problem]], **kwargs: Any) -> None:
         self.recipe = recipe
         self.dev = dev
@@ -50,7 +53,8 @@ class SolverTrainer(Trainer):
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         if self.optimizer is None:
-            args, groups = self.args, {}
+            args = self.args
+            groups: dict[tuple[float, float], list[torch.Tensor]] = {}
             for name, parameter in self.model.named_parameters():
                 if parameter.requires_grad:
                     is_pretrained = name.startswith("encoder.") or ".stack." in name

@@ -8,7 +8,8 @@ from pathlib import Path
 from .sheet import ReadOptions, Row, Sheet, SheetError
 
 _ASKS = re.compile(
-    r"[?？]|\b(?:how (?:many|much|long|old|far|fast)|what|who|which|find|calculate|work out|solve|determine)\b|시오|세요",
+    r"[?？]|\b(?:how (?:many|much|long|old|far|fast)|what|who|which|find|calculate|work out|solve|determine)\b"
+    r"|시오|세요",
     re.IGNORECASE,
 )
 
@@ -45,7 +46,7 @@ def _choose_split(path: Path, encoding: str) -> str:
             examples.setdefault(_reading_of(lines), block[0][0])
     if len(examples) > 1:
         raise SheetError(
-            f"line {examples['lines']} starts a run of one-line problems, but line {examples['paragraphs']} a problem of "
+            f"line {examples['lines']} starts one-line problems, but line {examples['paragraphs']} a problem of "
             "several lines: choose with --split lines or --split paragraphs"
         )
     if blocks == 1 and "paragraphs" in examples and most_questions > 1:

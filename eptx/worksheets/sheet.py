@@ -48,9 +48,9 @@ def plain(name: object) -> str:
 
 
 def find_columns(header: Iterable[object], names: Sequence[str]) -> list[int]:
-    header = list(map(plain, header))
-    exact = [index for index, name in enumerate(header) if name in names]
-    return exact or [index for index, name in enumerate(header) if name.removesuffix("s") in names]
+    spelled = list(map(plain, header))
+    exact = [index for index, name in enumerate(spelled) if name in names]
+    return exact or [index for index, name in enumerate(spelled) if name.removesuffix("s") in names]
 
 
 def text_column(header: Sequence[object], options: ReadOptions, where: str) -> int:
@@ -59,7 +59,7 @@ def text_column(header: Sequence[object], options: ReadOptions, where: str) -> i
         found = [index for index in found if header[index] == options.column] or found
     if len(found) > 1:
         raise SheetError(
-            f"{where}: {' and '.join(repr(header[i]) for i in found)} could each hold the problems: name one with --column"
+            f"{where}: {' and '.join(repr(header[i]) for i in found)} could each be meant: name one with --column"
         )
     if not found:
         has = ", ".join(repr(str(each)[:30]) for each in header[:12] if each not in (None, "")) or "nothing"

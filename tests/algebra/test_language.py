@@ -32,9 +32,10 @@ def test_printing_keeps_needed_parentheses():
 
 
 @given(trees, st.booleans())
-def test_printing_and_parsing_keep_the_meaning(tree, fractions):
+def test_printing_and_parsing_keep_the_meaning(tree, unspaced):
     equation = Node(ops.EQUALS, tree, Unknown(0))
     printed = to_infix(in_reading_order(equation), slot_name)
+    fractions = {Fraction(top, 7) for top in range(63) if unspaced}
     assert roots(parse_equation(printed, resolve_slot, fractions)) == roots(equation)
 
 

@@ -80,7 +80,7 @@ def test_a_number_marked_irrelevant_is_not_used(solve):
     [{"numbers": ["a"], "unknowns": ["b"]}, {"numbers": [None] * 3}, {"numbers": [1, 2, 3], "unknowns": ["b"]}],
 )
 def test_malformed_explanations(solve, phrases):
-    with pytest.raises(ValueError, match="explain|explanations"):
+    with pytest.raises(ValueError, match="expla"):
         solve(TEXTS[0], explanations=phrases)
 
 

@@ -77,7 +77,8 @@ def test_the_best_model_is_kept_calibrated_and_halved(recipe, tmp_path):
 def test_two_real_ranks_on_the_cpu(recipe, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    launch = f"-m accelerate.commands.launch --multi_gpu --num_processes 2 --main_process_ip 127.0.0.1 --main_process_port {port}"
+    launch = "-m accelerate.commands.launch --multi_gpu --num_processes 2"
+    launch += f" --main_process_ip 127.0.0.1 --main_process_port {port}"
     env = {"GLOO_SOCKET_IFNAME": "lo", "ACCELERATE_USE_CPU": "true"}
     done = run_python(*launch.split(), ROOT / "train.py", recipe, "epochs=20", env=env)
     assert done.returncode == 0, done.stderr[-3000:]

@@ -1,0 +1,35 @@
+# The shipped English model, last stage. Run eptx-small-en-stage1.yaml and eptx-small-en-stage2.yaml first.
+start_from: runs/eptx-small-en-stage2/final
+train:
+  - {name: pen, weight: 1.6}
+  - {name: written-numeric, weight: 0.9}
+  - {name: written-homework, weight: 1.5}
+  - {name: generated-numeric, weight: 0.55}
+  - {name: written-noun-en}
+  - {name: written-noun-stories-en}
+  - {name: generated-noun-en, weight: 0.6}
+  - {name: written-declined, weight: 0.7}
+dev:
+  - {name: pen}
+  - {name: written-numeric}
+  - {name: written-noun-en}
+  - {name: written-declined}
+augmentation: {phase2_rate: 0.35, swap_rate: 0.15, blur_rate: 0.15, cut_rate: 0.03}
+epochs: 4
+batch_size: 16
+encoder_learning_rate: 2.0e-4
+frozen_layers: 3
+trainer:
+  learning_rate: 6.0e-4
+  lr_scheduler_type: linear
+  warmup_steps: 20
+  adam_beta2: 0.98
+  weight_decay: 0.01
+  max_grad_norm: 10.0
+  eval_steps: 1200
+  save_steps: 50
+  load_best_model_at_end: false
+  seed: 3
+calibrate: true
+save_half: true
+output_dir: runs/eptx-small-en
