@@ -39,6 +39,7 @@ class SolverConfig(PreTrainedConfig):
     pre_norm: bool = False
     sequential_operands: bool = False
     track_coverage: bool = False
+    rank_from_question: bool = False
     decoder_dropout: float = 0.1
     label_smoothing: float = 0.01
     query_loss_weight: float = 1.0

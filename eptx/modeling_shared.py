@@ -48,6 +48,7 @@ class SolverModel(HubMixin):
             config.pointer_size or shape.hidden_size,
             config.sequential_operands,
             config.track_coverage,
+            config.rank_from_question,
         )
 
     @classmethod

@@ -26,5 +26,6 @@ trainer:
   eval_steps: 400
   save_steps: 50
   load_best_model_at_end: false
+  max_steps: 550
   seed: 2
 output_dir: runs/eptx-small-en-stage2

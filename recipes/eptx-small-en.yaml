@@ -1,12 +1,13 @@
 # The shipped English model, last stage. Run eptx-small-en-stage1.yaml and eptx-small-en-stage2.yaml first.
 start_from: runs/eptx-small-en-stage2/final
+config: {rank_from_question: true}
 train:
   - {name: pen, weight: 1.6}
   - {name: written-numeric, weight: 0.9}
   - {name: written-homework, weight: 1.5}
   - {name: generated-numeric, weight: 0.55}
-  - {name: written-noun-en}
-  - {name: written-noun-stories-en}
+  - {name: written-noun-en, weight: 1.2}
+  - {name: written-noun-stories-en, weight: 1.2}
   - {name: generated-noun-en, weight: 0.6}
   - {name: written-declined, weight: 0.7}
 dev:

@@ -1,43 +1,23 @@
-# The shipped Korean model. It sees no Noun-MWP problem, and is chosen on held-out written ones.
-architecture: nept
-backbone: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-encoder_config: {hidden_dropout_prob: 0.0, attention_probs_dropout_prob: 0.0}
-# Hangul, single characters, numbers below 100 and units.
-keep_tokens: '▁?(?:[가-힣]+|[!-~×÷°℃²³·…‘’“”㉠-㉭①-⑩ᄀ-ᄒ]|[0-9]{2}|0{3}|10{2,3}|[kcm][mgl]|mL|\([가-힣]\))?'
-config:
-  language: ko
-  pack_sequences: true
-  word_skip: 0.7
-  query_loss_weight: 6.0
-  decoder_layers: 2
-  share_decoder_layers: false
-  attention_size: 256
-  attention_heads: 4
-  feedforward_size: 512
-  pointer_size: 128
-  pre_norm: true
-  sequential_operands: true
-  decoder_dropout: 0.05
-  program_beams: 6
-  beam_margin: 9.0
-  ranking_weights: {text: 1.0, repeated_candidates: -10.0}
+# The shipped Korean model; run nept-small-ko-stage1.yaml first. It sees no Noun-MWP problem.
+start_from: runs/nept-small-ko-stage1/final
+config: {track_coverage: true, rank_from_question: true, query_loss_weight: 3.0}
 train:
-  - {name: written-noun-ko, weight: 3}
+  - {name: written-noun-ko, weight: 4}
   - {name: generated-noun-ko}
 dev:
   - {name: written-noun-ko}
-epochs: 3
+epochs: 1.2
 batch_size: 12
-encoder_learning_rate: 2.0e-4
-frozen_layers: 2
+encoder_learning_rate: 1.5e-4
+frozen_layers: 4
 trainer:
-  learning_rate: 7.0e-4
-  warmup_steps: 100
+  learning_rate: 6.0e-4
+  warmup_steps: 30
   adam_beta2: 0.98
   weight_decay: 0.01
   max_grad_norm: 10.0
-  eval_steps: 0.2
-  seed: 1
+  eval_steps: 0.34
+  seed: 2
 calibrate: true
 save_half: true
 output_dir: runs/nept-small-ko

@@ -7,13 +7,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from ..algebra.operators import OPERATORS, ORD, TAR
+from ..algebra.operators import FIND, OPERATORS, ORD, TAR
 from .backbones import DecoderBody
 from .coverage import Coverage
 from .operands import MAX_CANDIDATE_TOKENS, TRIMS, OperandTable
 from .transformer import Context, gather_rows, normalised, position_encoding
 
 IGNORE = -100
+_QUESTION_TOKENS = 10
 MASKED = -1e4  # finite, so that a row with no allowed choice gives no NaN
 
 
@@ -42,9 +43,12 @@ class Prepared:
     vectors: Tensor  # (batch, positions_start + text length, hidden): operands as inputs
     keys: Tensor  # (batch, steps_start + text length * TRIMS, pointer): operands as targets, but for the steps
     exists: Tensor  # (batch, positions_start + text length * TRIMS)
+    rank_logits: Tensor  # (batch, constants or 0)
 
     def select(self, rows: Tensor) -> "Prepared":
-        tensors = {name: getattr(self, name).index_select(0, rows) for name in ("vectors", "keys", "exists")}
+        tensors = {
+            name: getattr(self, name).index_select(0, rows) for name in ("vectors", "keys", "exists", "rank_logits")
+        }
         return replace(self, context=self.context.select(rows), **tensors)
 
 
@@ -75,6 +79,7 @@ class ExpressionDecoder(nn.Module):
         pointer_size: int,
         sequential: bool,
         coverage: bool,
+        rank_from_question: bool,
     ) -> None:
         super().__init__()
         self.body = body
@@ -82,6 +87,7 @@ class ExpressionDecoder(nn.Module):
         self.sequential = sequential
         self.scale = hidden_size**0.5
         self.coverage = Coverage(table, hidden_size, body.input_size) if coverage else None
+        self.rank_head = nn.Linear(hidden_size, len(table.constants), bias=False) if rank_from_question else None
         self.operator_embedding = nn.Embedding(len(OPERATORS), hidden_size)
         self.constant_embedding = nn.Embedding(len(table.constants), hidden_size)
         self.source_embedding = nn.Embedding(5, hidden_size)
@@ -138,7 +144,16 @@ class ExpressionDecoder(nn.Module):
                 ],
                 dim=1,
             ),
+            self._rank_logits(tokens, memory.position_mask[..., 0]),
         )
+
+    def _rank_logits(self, tokens: Tensor, mask: Tensor) -> Tensor:
+        """Reads "most" or "least" straight off the text's last words: attention takes thousands of steps to find them."""
+        if not self.rank_head or not tokens.shape[1]:
+            return tokens.new_zeros(len(tokens), 0)
+        nearness = torch.exp(-mask.flip(1).cumsum(dim=1).flip(1) / _QUESTION_TOKENS) * mask
+        weights = nearness - mask * nearness.sum(dim=1, keepdim=True) / mask.sum(dim=1, keepdim=True).clamp(min=1)
+        return 2 * self.rank_head(normalised((weights[:, None].to(tokens.dtype) @ tokens)[:, 0]))
 
     def _operand_vectors(self, prepared: Prepared, operands: Tensor) -> Tensor:
         """(rows * beams, steps) -> (rows * beams, steps, hidden)"""
@@ -190,6 +205,10 @@ class ExpressionDecoder(nn.Module):
         fixed = (queries.reshape(len(prepared.keys), -1, queries.shape[-1]) @ prepared.keys.mT).view(count, steps, -1)
         earlier = F.pad(queries @ step_keys.mT, (0, table.max_steps - step_keys.shape[1]))
         logits = torch.cat([fixed[..., : table.steps_start], earlier, fixed[..., table.steps_start :]], dim=-1).float()
+        if first is not None and prepared.rank_logits.shape[1]:
+            ranks = prepared.rank_logits.repeat_interleave(count // len(prepared.keys), dim=0)[:, None]
+            is_query = (operators == OPERATORS.index(ORD)) | (operators == OPERATORS.index(FIND))
+            logits = logits + F.pad(ranks * is_query[..., None], (0, logits.shape[-1] - ranks.shape[-1]))
         if self.coverage:
             preferred = self.coverage.bias(states.pending, torch.cat(given[:2], dim=-1), first)
             logits = logits + F.pad(preferred, (0, logits.shape[-1] - table.positions_start))
