@@ -6,6 +6,7 @@ import yaml
 
 from .configuration_shared import SolverConfig
 
+_NAMES = {"eptx": "EPT-X", "nept": "N-EPT"}
 _WHAT = {
     "eptx": (
         "An EPT-X model (Kim, Ki, Rhim and Gweon, ACL 2022) for math word problems. It says what each number and "
@@ -74,7 +75,7 @@ def model_card(config: SolverConfig, parameters: int) -> str:
     )
     lines = [
         f"---\n{yaml.safe_dump(header)}---\n",
-        f"# {type(config).__name__.removesuffix('Config')} math word problem solver\n",
+        f"# {_NAMES[config.model_type]} math word problem solver\n",
         f"{_WHAT[config.model_type]} It has {parameters / 1e6:.1f}M parameters.\n",
         _USE,
         *(_training(summary) if summary else []),

@@ -148,7 +148,7 @@ class ExpressionDecoder(nn.Module):
         )
 
     def _rank_logits(self, tokens: Tensor, mask: Tensor) -> Tensor:
-        """Reads "most" or "least" straight off the text's last words: attention takes thousands of steps to find them."""
+        """Reads "most" or "least" off the text's last words, which attention takes thousands of steps to find."""
         if not self.rank_head or not tokens.shape[1]:
             return tokens.new_zeros(len(tokens), 0)
         nearness = torch.exp(-mask.flip(1).cumsum(dim=1).flip(1) / _QUESTION_TOKENS) * mask

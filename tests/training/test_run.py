@@ -1,5 +1,4 @@
 import json
-import socket
 import subprocess
 import sys
 import time
@@ -15,7 +14,7 @@ from support import (
     ROOT,
     TEXTS,
     needs_shared,
-    run_python,
+    run_two_ranks,
     tiny_backbone,
     tiny_tokenizer,
     write_lines,
@@ -75,15 +74,9 @@ def test_the_best_model_is_kept_calibrated_and_halved(recipe, tmp_path):
 
 
 def test_two_real_ranks_on_the_cpu(recipe, tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    launch = "-m accelerate.commands.launch --multi_gpu --num_processes 2"
-    launch += f" --main_process_ip 127.0.0.1 --main_process_port {port}"
-    env = {"GLOO_SOCKET_IFNAME": "lo", "ACCELERATE_USE_CPU": "true"}
-    done = run_python(*launch.split(), ROOT / "train.py", recipe, "epochs=20", env=env)
-    assert done.returncode == 0, done.stderr[-3000:]
+    printed = run_two_ranks(ROOT / "train.py", recipe, "epochs=20")
     assert summary(tmp_path / "run/final")["stages"][0]["hardware"].startswith("2 × CPU")
-    assert "eval_correctness" in done.stdout
+    assert "eval_correctness" in printed
 
 
 def test_fine_tuning_teaches_from_labels_without_explanations(trained_folder, tmp_path):
