@@ -28,10 +28,12 @@ class EPTXConfig(SolverConfig):
     block_stutter: bool = False
     distinct_explanations: bool = False
     draft_first: bool = False
+    draft_weights: dict[str, float] | None = None
     learn_to_decline: bool = False
     text_loss_weight: float = 0.0
     explanations_loss_weight: float = 0.0
     phrase_loss_weight: float = 1.0
+    asked_loss_weight: float = 1.0
     prompt_token_ids: dict[str, list[int]] | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:

@@ -1,19 +1,22 @@
 """One batch's way through EPT-X: count the unknowns, explain, recombine, and search for programs."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import torch
 
 from .explanations import DECLINE_REASONS, Explanations
+from .layers.explanation_decoder import Lexicon, Source
 from .layers.expression_decoder import Prepared
 from .layers.inputs import Reading, TokenBatch
 from .layers.phrase_search import PhraseSearch
 from .layers.search import beam_search
 from .prediction import Prediction, Proposal
-from .ranking import rank
+from .ranking import DRAFT_WEIGHTS, rank
 
 if TYPE_CHECKING:
     from .modeling_eptx import EPTXModel
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
 Slot = tuple[int, int]  # a problem, and an index among its numbers and then its unknowns
 Options = list[tuple[float, str]]  # phrases with their log probabilities, best first
 _BEAMS_FOR_CLASHES = 6
+_RIVAL_COUNT = math.log(0.02)
 
 
 def _assign_distinct(options: dict[Slot, Options], taken: set[tuple[int, str]]) -> dict[Slot, str]:
@@ -49,9 +53,9 @@ class Generation:
         self.model, self.config, self.processor = model, model.config, model.processor
         self.tokens, self.readings = tokens, readings
         self.states = model.encode(tokens)
-        self.count_log_probs = model.count_head(self.states[:, 0]).float().log_softmax(dim=-1)
+        self.count_log_probs: list[list[float]] = model.count_head(self.states[:, 0]).float().log_softmax(-1).tolist()
         fewest = 0 if self.config.noun_operators else 1
-        guesses = (self.count_log_probs[:, fewest:].argmax(dim=-1) + fewest).tolist()
+        guesses = [max(range(fewest, len(row)), key=row.__getitem__) for row in self.count_log_probs]
         # A noun problem's unknowns are spans of the text, which no phrase changes.
         self.given = [
             replace(told, unknowns=()) if told and not guess else told
@@ -61,21 +65,71 @@ class Generation:
             len(told.unknowns) if told else guess for told, guess in zip(self.given, guesses, strict=True)
         ]
         self.text = model.text_memory(tokens, self.states, readings, self.counts)
+        self.drafts: list[list[Proposal]] = [[] for _ in readings]
 
     @cached_property
     def _prepared_text(self) -> Prepared:
         return self.model.prepare(self.text)
 
     @cached_property
-    def _drafts(self) -> list[list[Proposal]]:
-        """Programs from the text alone."""
-        return self.model.search_programs(self._prepared_text, self.readings, self.counts, "text")
+    def _phrase_source(self) -> tuple[Lexicon, Source]:
+        return self.model.phrase_source(self.tokens, self.states)
+
+    def _drafts_with_other_counts(self) -> dict[int, list[Proposal]]:
+        """For the numeric problems whose second likeliest count of unknowns has a real chance."""
+        others = {}
+        for row, log_probs in enumerate(self.count_log_probs):
+            rivals = [count for count in range(1, len(log_probs)) if count != self.counts[row]]
+            rival = max(rivals, key=log_probs.__getitem__, default=0)
+            if rival and self.counts[row] and not self.given[row] and log_probs[rival] > _RIVAL_COUNT:
+                others[row] = rival
+        if not others:
+            return {}
+        model, readings, counts = self.model, [self.readings[row] for row in others], list(others.values())
+        tokens = self.processor(readings)["tokens"].to(model.device)
+        memory = model.text_memory(tokens, self.states[list(others), : tokens.mask.shape[1]], readings, counts)
+        return dict(zip(others, model.search_programs(model.prepare(memory), readings, counts, "text"), strict=True))
+
+    def _skip_chances(self) -> list[list[float]]:
+        slots = [(row, index) for row, each in enumerate(self.readings) for index in range(len(each.quantities))]
+        chances: list[float] = []
+        if slots:
+            prompts = self.model.prompts(self.text, self.readings, slots)
+            found = self.model.explanation_decoder.skip_chances(*self._phrase_source, prompts)
+            chances = found.clamp(1e-3, 1 - 1e-3).tolist()
+        stream = iter(chances)
+        return [list(islice(stream, len(each.quantities))) for each in self.readings]
+
+    def _draft(self) -> list[set[int] | None]:
+        """Lets the best program from the text alone settle the count of unknowns, and returns the numbers it uses.
+
+        That is one joint decision, where the heads would make one for the count and one for each number.
+        """
+        used: list[set[int] | None] = [None] * len(self.readings)
+        if not self.config.draft_first:
+            return used
+        self.drafts = self.model.search_programs(self._prepared_text, self.readings, self.counts, "text")
+        rivals, counts = self._drafts_with_other_counts(), list(self.counts)
+        for row, skips in enumerate(self._skip_chances()):
+            self.drafts[row] += rivals.get(row, [])
+            for each in self.drafts[row]:
+                uses = each.system.used_numbers()
+                each.hints["count"] = self.count_log_probs[row][each.system.free_unknowns]
+                each.hints["relevance"] = sum(math.log(1 - p if i in uses else p) for i, p in enumerate(skips))
+            weights = self.config.draft_weights or DRAFT_WEIGHTS
+            best = [] if self.given[row] else rank(Prediction(self.readings[row], self.drafts[row]), weights)[:1]
+            if best and best[0].is_viable:
+                used[row], counts[row] = best[0].system.used_numbers(), best[0].system.free_unknowns
+        if counts != self.counts:
+            self.counts, self.text = counts, self.model.text_memory(self.tokens, self.states, self.readings, counts)
+            del self._prepared_text
+        return used
 
     def _search_phrases(self, slots: Sequence[Slot], required: set[Slot], beams: int) -> dict[Slot, Options]:
         if not slots:
             return {}
         model, limit = self.model, self.config.max_explanation_tokens
-        lexicon, source = model.phrase_source(self.tokens, self.states)
+        lexicon, source = self._phrase_source
         prompts = model.prompts(self.text, self.readings, slots)
         must = torch.tensor([slot in required for slot in slots], device=model.device)
         state = PhraseSearch(
@@ -119,13 +173,6 @@ class Generation:
 
         return [told or collect(row) for row, told in enumerate(self.given)]
 
-    def _drafted_numbers(self) -> list[set[int] | None]:
-        """The numbers that the best solvable draft uses: one joint decision on relevance, not one per number."""
-        if not self.config.draft_first or all(self.given):
-            return [None] * len(self.readings)
-        ranked = [rank(Prediction(*pair), self.config) for pair in zip(self.readings, self._drafts, strict=True)]
-        return [best[0].system.used_numbers() if best and best[0].solution.solved else None for best in ranked]
-
     def _write_programs(self, predictions: Sequence[Prediction], view: str, alone: bool) -> None:
         """Phase 2. Unless `view` is to be read `alone`, the others that the ranking weighs score its programs too."""
         model, weights = self.model, self.config.ranking_weights or {}
@@ -146,33 +193,41 @@ class Generation:
             for name, memory in memories.items()
         }
         found = model.search_programs(prepared[view], self.readings, self.counts, view)
-        if self.config.draft_first and "text" in others:
-            for proposals, drafts, each in zip(found, self._drafts, predictions, strict=True):
-                self._merge(proposals, drafts, each.explanations)
+        if "text" in others:
+            for row, each in enumerate(predictions):
+                self._merge_drafts(row, found[row], each.explanations)
         numeric = [group if count else [] for group, count in zip(found, self.counts, strict=True)]
         for name in prepared:
             model.score_programs(prepared[name], numeric if name == "explanations" else found, name)
-        asked = model.asked_head(memories[view].unknowns)[..., 0].float().sigmoid().tolist()
+        asked = model.asked_head(memories[view].unknowns)[..., 0].tolist()
         for row, each in enumerate(predictions):
             each.proposals = [] if each.message else found[row]
-            each.asked = asked[row][: self.counts[row]]
+            each.asked_logits = asked[row][: self.counts[row]]
 
-    @staticmethod
-    def _merge(proposals: list[Proposal], drafts: Sequence[Proposal], explanations: Explanations | None) -> None:
-        """Adds the drafts that use only explained numbers."""
+    def _merge_drafts(self, row: int, proposals: list[Proposal], explanations: Explanations | None) -> None:
+        """Adds the drafts that fit the explanations: as many unknowns, and no number without a phrase."""
         assert explanations
         known = {each.steps: each for each in proposals}
-        for draft in drafts:
+        for draft in self.drafts[row]:
+            if draft.system.free_unknowns != self.counts[row]:
+                continue
             if draft.steps in known:
                 known[draft.steps].log_probs |= draft.log_probs
             elif all(explanations.numbers[index] for index in draft.system.used_numbers()):
-                proposals.append(draft)
+                proposals.append(Proposal(draft.system, draft.steps, dict(draft.log_probs)))
 
     def run(self, view: str | None) -> list[Prediction]:
-        explanations = self.explain(self._drafted_numbers())
-        predictions = [Prediction(reading, [], told) for reading, told in zip(self.readings, explanations, strict=True)]
-        for each, count, log_probs in zip(predictions, self.counts, self.count_log_probs.tolist(), strict=True):
-            each.count_log_prob = log_probs[count]
+        explanations = self.explain([None] * len(self.given) if view and all(self.given) else self._draft())
+        predictions = [
+            Prediction(
+                reading,
+                [],
+                explanations[row],
+                drafts=self.drafts[row],
+                count_log_prob=self.count_log_probs[row][self.counts[row]],
+            )
+            for row, reading in enumerate(self.readings)
+        ]
         if self.model.decline_head:
             chances = self.model.decline_logits(self.tokens, self.states).softmax(dim=-1)[:, 1:].tolist()
             for each, row in zip(predictions, chances, strict=True):

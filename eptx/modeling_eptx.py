@@ -15,9 +15,10 @@ from .explanations import DECLINE_REASONS, Explanations
 from .generation_eptx import Generation
 from .layers.backbones import PretrainedDecoder
 from .layers.explanation_decoder import ExplanationDecoder, Lexicon, Prompts, Source
-from .layers.expression_decoder import IGNORE, Memory
+from .layers.expression_decoder import Memory
 from .layers.inputs import Label, Reading, TokenBatch, Tokens, join, pad, span_means
 from .layers.transformer import TransformerDecoder
+from .losses_eptx import summed_losses
 from .modeling_shared import SolverModel, SolverOutput
 from .prediction import Prediction
 
@@ -67,7 +68,7 @@ class EPTXModel(SolverModel):
         ids = {name: tokenizer.encode(text, add_special_tokens=False) for name, text in words.items()}
         return {"prompt_token_ids": ids | {"start": [start], "end": [end], "pad": [tokenizer.pad_token_id]}}
 
-    def _ids(self, name: str) -> list[int]:
+    def token_ids(self, name: str) -> list[int]:
         return (self.config.prompt_token_ids or {}).get(name, [0])
 
     @property
@@ -76,7 +77,7 @@ class EPTXModel(SolverModel):
 
     def generated_token_ids(self) -> list[int]:
         words = self.config.explanation_vocabulary or range(self.get_input_embeddings().num_embeddings)
-        return list(dict.fromkeys([*self._ids("end"), *words]))
+        return list(dict.fromkeys([*self.token_ids("end"), *words]))
 
     def _relate(self, memory: Memory, text: Memory) -> Memory:
         """Lets the numbers and unknowns of `memory` attend to each other and to the text."""
@@ -115,12 +116,12 @@ class EPTXModel(SolverModel):
         """The paper's prompt, padded in the middle to one length: [CLS] explain: context [SEP]."""
         size = self.config.window_size
         if number is None:
-            context = self._ids("variable") + self._ids(f"x{unknown}")
+            context = self.token_ids("variable") + self.token_ids(f"x{unknown}")
         else:
             (start, end), ids = reading.tokens.numbers[number], reading.tokens.ids
             context = ids[max(start - size, 1) : min(end, start + size)] + ids[end:-1][:size]
-        context = (context + self._ids("pad") * 3 * size)[: max(3 * size, 4)]
-        return self._ids("start") + self._ids("explain") + context + self._ids("end")
+        context = (context + self.token_ids("pad") * 3 * size)[: max(3 * size, 4)]
+        return self.token_ids("start") + self.token_ids("explain") + context + self.token_ids("end")
 
     def prompts(self, text: Memory, readings: Sequence[Reading], slots: Sequence[tuple[int, int]]) -> Prompts:
         """`slots` are (problem, index among its numbers and then its unknowns)."""
@@ -129,7 +130,7 @@ class EPTXModel(SolverModel):
             spans = readings[row].tokens.numbers
             number, unknown = index if index < len(spans) else None, index - len(spans)
             by_window = self.config.explanation_prompt == "window"
-            token_ids.append(self._window(readings[row], number, unknown) if by_window else self._ids("start"))
+            token_ids.append(self._window(readings[row], number, unknown) if by_window else self.token_ids("start"))
             columns.append(text.numbers.shape[1] + unknown if number is None else number)
             anchors.append(-1 if number is None else spans[number][0])
         owners = torch.tensor([row for row, _ in slots], device=self.device)
@@ -142,21 +143,25 @@ class EPTXModel(SolverModel):
         embeddings, ids = self.get_input_embeddings(), torch.tensor(self.generated_token_ids(), device=self.device)
         # Unit length keeps the logits at one scale whatever the encoder.
         lexicon = Lexicon(embeddings, ids, F.normalize(embeddings(ids), dim=-1, eps=1e-6) * 3)
-        copyable = tokens.mask & (tokens.input_ids != self._ids("start")[0]) & (tokens.input_ids != self._ids("end")[0])
+        copyable = (
+            tokens.mask
+            & (tokens.input_ids != self.token_ids("start")[0])
+            & (tokens.input_ids != self.token_ids("end")[0])
+        )
         return lexicon, self.explanation_decoder.read(lexicon, states, tokens.mask, tokens.input_ids, copyable)
 
     def _encode_memory(self, sequences: Sequence[Tokens], positions: Tensor) -> Memory:
-        tokens = TokenBatch.of(sequences, self._ids("pad")[0], self.device)
+        tokens = TokenBatch.of(sequences, self.token_ids("pad")[0], self.device)
         states = self.encode(tokens)
         numbers, unknowns = span_means(states, tokens.number_spans), span_means(states, tokens.unknown_spans)
         return Memory(states, tokens.mask, *numbers, *unknowns, positions[:, : states.shape[1]])
 
     def _unknown_list(self, count: int) -> Tokens:
-        ids, spans = list(self._ids("start")), []
+        ids, spans = list(self.token_ids("start")), []
         for index in range(count):
-            spans.append((len(ids), len(ids) + len(self._ids(f"x{index}"))))
-            ids += self._ids(f"x{index}")
-        return Tokens(ids + self._ids("end"), [], spans)
+            spans.append((len(ids), len(ids) + len(self.token_ids(f"x{index}"))))
+            ids += self.token_ids(f"x{index}")
+        return Tokens(ids + self.token_ids("end"), [], spans)
 
     def views(
         self, names: Sequence[str], text: Memory, readings: Sequence[Reading], recombined: Sequence[Tokens]
@@ -186,81 +191,10 @@ class EPTXModel(SolverModel):
             )
         return {name: views[name] for name in names}
 
-    def _rows(self, rows: Sequence[int]) -> Tensor:
-        return torch.tensor(rows, dtype=torch.long, device=self.device)
-
-    def _phrase_loss(
-        self, tokens: TokenBatch, text: Memory, readings: Sequence[Reading], labels: Sequence[Label]
-    ) -> Tensor:
-        targets = {
-            (row, index): ids[: self.config.max_explanation_tokens] + self._ids("end")
-            for row, label in enumerate(labels)
-            for index, ids in enumerate(label.phrases)
-            if ids is not None
-        }
-        lexicon, source = self.phrase_source(tokens, text.states)
-        slots = sorted(targets, key=lambda slot: len(targets[slot]))
-        cut = len(slots) * 2 // 3  # the few long phrases would otherwise pad all the others
-        loss = text.states.new_zeros((), dtype=torch.float)
-        for group in filter(None, (slots[:cut], slots[cut:])):
-            padded = pad([targets[slot] for slot in group], IGNORE, self.device)
-            prompts = self.prompts(text, readings, group)
-            loss = loss + self.explanation_decoder(lexicon, source, prompts, padded, self.config.label_smoothing)
-        return loss
-
-    def _asked_loss(self, memory: Memory, labels: Sequence[Label]) -> Tensor:
-        order = range(memory.unknowns.shape[1])
-        targets = torch.tensor([[index in each.asked for index in order] for each in labels], device=self.device)
-        counts = memory.unknown_mask & targets.any(dim=1, keepdim=True)
-        logits = self.asked_head(memory.unknowns)[..., 0].float()
-        return (F.binary_cross_entropy_with_logits(logits, targets.float(), reduction="none") * counts).sum()
-
-    def _phase2_losses(self, text: Memory, readings: Sequence[Reading], labels: Sequence[Label]) -> dict[str, Tensor]:
-        config, losses = self.config, {}
-        solved = [row for row, label in enumerate(labels) if label.system]
-        if config.text_loss_weight and solved:
-            memory, part = text.select(self._rows(solved)), [labels[row] for row in solved]
-            systems = [label.system for label in part if label.system]
-            loss = self.program_loss(memory, systems, [readings[row] for row in solved])
-            losses["text"] = config.text_loss_weight * (loss + self._asked_loss(memory, part))
-        told = [row for row, label in enumerate(labels) if label.recombined]
-        if not (told and self.main_view):
-            return losses
-        readings, labels = [readings[row] for row in told], [labels[row] for row in told]
-        systems = [label.recombined_system for label in labels if label.recombined_system]
-        numeric = [row for row, system in enumerate(systems) if not system.candidates]
-        names = [self.main_view, *["explanations"] * bool(config.explanations_loss_weight and numeric)]
-        views = self.views(
-            names, text.select(self._rows(told)), readings, [each.recombined for each in labels if each.recombined]
-        )
-        main = views[self.main_view]
-        losses["equations"] = self.program_loss(main, systems, readings) + self._asked_loss(main, labels)
-        if len(names) > 1:
-            losses["from_explanations"] = config.explanations_loss_weight * self.program_loss(
-                views["explanations"].select(self._rows(numeric)),
-                [systems[row] for row in numeric],
-                [readings[row] for row in numeric],
-            )
-        return losses
-
     def forward(self, tokens: TokenBatch, readings: Sequence[Reading], labels: Sequence[Label]) -> SolverOutput:
         """The paper's three losses (count of unknowns, explanations, equations), and any that the config adds."""
-        tokens = tokens.to(self.device)
-        states = self.encode(tokens)
-        counts = [
-            each.system.unknown_count * (not each.system.candidates) if each.system else IGNORE for each in labels
-        ]
-        text = self.text_memory(tokens, states, readings, [1 if count == IGNORE else count for count in counts])
-        smoothed: dict[str, Any] = {"reduction": "sum", "label_smoothing": self.config.label_smoothing}
-        losses = {
-            "count": F.cross_entropy(self.count_head(states[:, 0]).float(), self._rows(counts), **smoothed),
-            "phrases": self.config.phrase_loss_weight * self._phrase_loss(tokens, text, readings, labels),
-            **self._phase2_losses(text, readings, labels),
-        }
-        if self.decline_head:
-            reasons = self._rows([[None, *DECLINE_REASONS].index(each.decline) for each in labels])
-            losses["decline"] = F.cross_entropy(self.decline_logits(tokens, states), reasons, reduction="sum")
-        losses = {name: loss / len(labels) for name, loss in losses.items()}
+        summed = summed_losses(self, tokens.to(self.device), readings, labels)
+        losses = {name: loss / len(labels) for name, loss in summed.items()}
         return SolverOutput(loss=torch.stack(list(losses.values())).sum(), losses=losses)
 
     @torch.no_grad()
@@ -281,6 +215,6 @@ class EPTXModel(SolverModel):
     @torch.no_grad()
     def explain(self, tokens: TokenBatch, readings: Sequence[Reading], systems: Sequence[System]) -> list[Explanations]:
         """Phrases for the numbers and unknowns of known equations."""
-        counts = [0 if each.candidates else each.unknown_count for each in systems]
+        counts = [each.free_unknowns for each in systems]
         generation = Generation(self, tokens.to(self.device), readings, [None] * len(readings), counts)
         return generation.explain([each.used_numbers() for each in systems])

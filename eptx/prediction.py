@@ -13,6 +13,7 @@ class Proposal:
     system: System
     steps: tuple[Triple, ...]
     log_probs: dict[str, float]  # by what the decoder read: "both", "text" or "explanations"
+    hints: dict[str, float] = field(default_factory=dict)  # for a draft, what phase 1's other heads think of it
 
 
 @dataclass
@@ -20,7 +21,8 @@ class Prediction:
     reading: Reading
     proposals: list[Proposal]
     explanations: Explanations | None = None
-    asked: list[float] = field(default_factory=list)  # for each unknown, the chance that the question wants it
+    asked_logits: list[float] = field(default_factory=list)  # for each unknown, whether the question wants it
     decline: dict[str, float] = field(default_factory=dict)  # the chance of each reason to give no answer
+    drafts: list[Proposal] = field(default_factory=list)  # programs from the text alone
     count_log_prob: float = 0.0
     message: str | None = None  # why there are no proposals

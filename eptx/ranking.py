@@ -7,12 +7,20 @@ from functools import lru_cache
 
 from .algebra.nonlinear import Value
 from .algebra.solver import Outcome, Solution, solve
-from .algebra.system import Number, System
-from .configuration_shared import SolverConfig
+from .algebra.system import Constant, Number, System
 from .prediction import Prediction, Proposal
 
 # The text can outvote the explanations by this many nats at most, so a clear explanation always decides.
 TEXT_FLOOR = -5.0
+DRAFT_WEIGHTS = {
+    "text": 1.0,
+    "count": 1.0,
+    "relevance": 0.3,
+    "negative": -3.0,
+    "fractional": -1.0,
+    "repeated_candidates": -5.0,
+}
+VIEWS = ("both", "explanations", "text")
 _solve = lru_cache(maxsize=2048)(solve)  # drafts come back as proposals
 
 
@@ -44,9 +52,10 @@ def _features(prediction: Prediction, proposal: Proposal, solution: Solution) ->
     about_bare_numbers = (
         any(each.value < 0 for each in quantities) or "integer" in text or "numbers" in text or "a number" in text
     )
+    in_digits = {each.value for each in quantities if any(map(str.isdigit, each.text))}
     all_whole = all(quantities[index].value.denominator == 1 for index in uses)
     denominators = [value.denominator if isinstance(value, Fraction) else 3 for value in values]
-    features = dict(proposal.log_probs)
+    features = proposal.log_probs | proposal.hints
     if "text" in features and "both" in features:
         features["text"] = math.log(math.exp(features["text"]) + math.exp(TEXT_FLOOR))
     return features | {
@@ -58,24 +67,44 @@ def _features(prediction: Prediction, proposal: Proposal, solution: Solution) ->
         "undecided": solution.outcome is Outcome.UNDECIDED,
         "several_roots": solution.outcome is Outcome.SEVERAL,
         "unused_numbers": sum(bool(phrase) and index not in uses for index, phrase in enumerate(explained)),
+        "skipped_numbers": len(in_digits - {quantities[index].value for index in uses}),
+        "constants": sum(isinstance(leaf, Constant) for leaf in system.leaves()),
+        "steps": len(proposal.steps) / 4,
         "reused_numbers": len(uses) - len(set(uses)),
         "repeated_candidates": len(system.candidates) - len({text[start:end] for start, end in system.candidates}),
     }
 
 
-def rank(prediction: Prediction, config: SolverConfig) -> list[Ranked]:
-    """Best first. With `ranking_weights`, what can be solved comes first; without, the beam's order stands."""
-    weights, numbers = config.ranking_weights, tuple(each.value for each in prediction.reading.quantities)
+def _score(features: dict[str, float], weights: dict[str, float]) -> float:
+    views = [name for name in VIEWS if name in features]
+    if len(views) == 1:  # a view that stands alone takes the others' weight too
+        weights = weights | {views[0]: sum(weights.get(name, 0.0) for name in VIEWS) or 1.0}
+    return sum(weights.get(name, 0.0) * value for name, value in features.items())
+
+
+def rank(prediction: Prediction, weights: dict[str, float] | None) -> list[Ranked]:
+    """Best first. Without `weights` the beam's order stands.
+
+    With them what has roots comes first, and programs that agree pool their chances: `x = a / b` and `b * x = a`.
+    """
+    numbers = tuple(each.value for each in prediction.reading.quantities)
     ranked = []
     for proposal in prediction.proposals:
         solution = _solve(proposal.system, numbers)
         features = _features(prediction, proposal, solution)
-        if weights and len(proposal.log_probs) > 1:
-            score = sum(weights.get(name, 0.0) * value for name, value in features.items())
-        else:
-            score = sum(proposal.log_probs.values())
-            score += sum(
-                (weights or {}).get(name, 0.0) * features[name] for name in features.keys() - proposal.log_probs
-            )
-        ranked.append(Ranked(proposal.system, solution, _sensible_roots(solution), features, score))
-    return sorted(ranked, key=lambda each: (not weights or each.is_viable, each.score), reverse=True)
+        ranked.append(
+            Ranked(proposal.system, solution, _sensible_roots(solution), features, _score(features, weights or {}))
+        )
+    ranked.sort(key=lambda each: each.score, reverse=True)
+    if not weights:
+        return ranked
+    pooled = [
+        sum(math.exp(other.score - ranked[0].score) for other in ranked if other.solution == each.solution)
+        for each in ranked
+    ]
+    return [
+        each
+        for _, each in sorted(
+            zip(pooled, ranked, strict=True), key=lambda pair: (pair[1].is_viable, pair[0]), reverse=True
+        )
+    ]

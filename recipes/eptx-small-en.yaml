@@ -1,6 +1,6 @@
 # The shipped English model, last stage. Run eptx-small-en-stage1.yaml and eptx-small-en-stage2.yaml first.
 start_from: runs/eptx-small-en-stage2/final
-config: {rank_from_question: true}
+config: {rank_from_question: true, asked_loss_weight: 3.0}
 train:
   - {name: pen, weight: 1.6}
   - {name: written-numeric, weight: 0.9}
@@ -15,7 +15,7 @@ dev:
   - {name: written-numeric}
   - {name: written-noun-en}
   - {name: written-declined}
-augmentation: {phase2_rate: 0.35, swap_rate: 0.15, blur_rate: 0.15, cut_rate: 0.03}
+augmentation: {phase2_rate: 0.45, swap_rate: 0.35, blur_rate: 0.15, cut_rate: 0.03}
 epochs: 4
 batch_size: 16
 encoder_learning_rate: 2.0e-4
@@ -30,6 +30,7 @@ trainer:
   eval_steps: 1200
   save_steps: 50
   load_best_model_at_end: false
+  max_steps: 3500
   seed: 3
 calibrate: true
 save_half: true

@@ -55,6 +55,11 @@ class System:
     candidates: tuple[Span, ...] = ()
     query: Query | None = None
 
+    @property
+    def free_unknowns(self) -> int:
+        """Those that are no candidates: what EPT-X's phase 1 counts."""
+        return self.unknown_count - len(self.candidates)
+
     def leaves(self) -> Iterator[Leaf]:
         for equation in self.equations:
             yield from leaves(equation)

@@ -9,7 +9,7 @@ CSS = """
 .problem { font-size: 1.15rem; line-height: 2; overflow-wrap: anywhere; }
 .problem mark { padding: .15em .35em; border-radius: .3em; background: #d9e7ff; color: #10254a; font-weight: 600; }
 .problem mark.unused { background: #e6e6e6; color: #555; font-weight: 400; }
-.problem .meaning { font-size: .8rem; font-style: italic; color: var(--body-text-color-subdued); }
+.problem .meaning { font-size: .8rem; font-style: italic; color: var(--body-text-color); opacity: .75; }
 .equations div { font: 1.15rem/1.7 var(--font-mono); }
 .verdict { margin-top: .6rem; padding: .6rem .9rem; border-left: 4px solid #b3412b;
   background: var(--background-fill-secondary); }

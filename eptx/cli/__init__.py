@@ -1,6 +1,7 @@
 """The `eptx` command. Each subcommand imports what it needs only when it runs."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -84,6 +85,8 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     logging.disable_progress_bar()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for terminals that lack some characters
     module = arguments.command if arguments.command in ("solve", "evaluate", "demo") else "maintenance"
     try:
         getattr(import_module(f".{module}", __name__), arguments.command.replace("-", "_"))(arguments)

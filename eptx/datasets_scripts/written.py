@@ -18,6 +18,7 @@ FILES = {
     "written-declined": ("declined",),
     "written-homework": ("homework",),
     "written-noun-stories-en": ("noun-stories-en",),
+    "written-workbook-ko": ("noun-ko-grades-1-3", "noun-ko-grades-3-4", "noun-ko-grades-5-6"),
     "generated-numeric": ("generated-algebra", "generated-arithmetic"),
     "generated-noun-en": ("generated-noun-en",),
     "generated-noun-ko": ("generated-noun-ko",),

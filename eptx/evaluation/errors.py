@@ -58,7 +58,7 @@ def explanation_faults(problem: Problem, verdict: Verdict) -> list[str]:
         len(set(phrases)) < len(phrases),
         needed - explained,
         explained - needed,
-        len(told.unknowns) != problem.system.unknown_count * (not problem.system.candidates),
+        len(told.unknowns) != problem.system.free_unknowns,
         any(map(_STUTTER.search, phrases)),
     )
     return [name for name, is_there in zip(EXPLANATION_FAULTS, found, strict=True) if is_there]

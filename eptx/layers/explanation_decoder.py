@@ -116,6 +116,12 @@ class ExplanationDecoder(nn.Module):
         generated = F.pad(gate * logits.softmax(dim=-1), (0, attention.shape[-1]))
         return generated.scatter_add(-1, source.columns[:, None].expand_as(attention), (1 - gate) * attention)
 
+    def skip_chances(self, lexicon: Lexicon, source: Source, prompts: Prompts) -> Tensor:
+        """(rows,): the chance of the empty phrase."""
+        source = source.select(prompts.owners)
+        hidden = self.body(self.embed(lexicon, prompts, prompts.token_ids, 0), source.context)[:, -1:]
+        return self.probabilities(lexicon, source, prompts.anchors, hidden, prompts.token_ids[:, -1:])[:, 0, 0]
+
     def forward(self, lexicon: Lexicon, source: Source, prompts: Prompts, targets: Tensor, smoothing: float) -> Tensor:
         """The summed loss of targets (rows, steps), padded with IGNORE. A token out of reach costs nothing."""
         source = source.select(prompts.owners)

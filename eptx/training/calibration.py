@@ -1,16 +1,19 @@
 """Fits the few weights that rank a model's proposals and give its confidence, on held-out problems."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from ..asking import asked_features
 from ..configuration_shared import SolverConfig
 from ..datasets_scripts import Problem
-from ..evaluation.scoring import answer_is_right, program_is_right
+from ..evaluation.scoring import answer_is_right, is_correct, program_is_right
+from ..modeling_shared import SolverModel
 from ..prediction import Prediction
-from ..ranking import rank
+from ..ranking import DRAFT_WEIGHTS, VIEWS, rank
+from ..solving import predict
 from ..verdict import judge
 
 # Held-out problems resemble the training set more than users' problems do, so this aims above the 90% promised.
@@ -20,34 +23,39 @@ Cases = Sequence[tuple[Problem, Prediction]]
 
 
 def _fit(
-    rows: Sequence[dict[str, float]], loss_of: Callable[[Tensor], Tensor], prior: dict[str, float], stiffness: float
+    rows: Sequence[dict[str, float]],
+    loss_of: Callable[[Tensor], Tensor],
+    prior: dict[str, float],
+    stiffness: float,
+    fixed: Container[str] = (),
 ) -> dict[str, float]:
     """The linear weights that minimise `loss_of(scores)`, held towards `prior`."""
     names = sorted({name for row in rows for name in row})
     features = torch.tensor([[row.get(name, 0.0) for name in names] for row in rows], dtype=torch.float64)
     start = torch.tensor([prior.get(name, 0.0) for name in names], dtype=torch.float64)
-    weights = start.clone().requires_grad_()
-    optimizer = torch.optim.LBFGS([weights], max_iter=300, line_search_fn="strong_wolfe")
+    free = torch.tensor([name not in fixed for name in names])
+    change = torch.zeros_like(start, requires_grad=True)
+    optimizer = torch.optim.LBFGS([change], max_iter=300, line_search_fn="strong_wolfe")
 
     def step() -> Tensor:
         optimizer.zero_grad()
-        loss = loss_of(features @ weights) + stiffness * (weights - start).square().sum()
+        loss = loss_of(features @ (start + change * free)) + stiffness * change.square().sum()
         loss.backward()
         return loss
 
     optimizer.step(step)
-    return {name: round(weight, 3) for name, weight in zip(names, weights.tolist(), strict=True)}
+    return {name: round(weight, 3) for name, weight in zip(names, (start + change * free).tolist(), strict=True)}
 
 
-def fit_ranking(cases: Cases, config: SolverConfig) -> dict[str, float]:
+def fit_ranking(cases: Cases, prior: dict[str, float], fixed: Container[str] = ()) -> dict[str, float]:
     """Maximises the share of each problem's viable proposals that falls on right ones."""
     groups = [
-        [(each.features, program_is_right(problem, each)) for each in rank(prediction, config) if each.is_viable]
+        [(each.features, program_is_right(problem, each)) for each in rank(prediction, prior) if each.is_viable]
         for problem, prediction in cases
     ]
     groups = [group for group in groups if len({is_right for _, is_right in group}) == 2]
     if not groups:
-        return config.ranking_weights or {}
+        return prior
     sizes = list(map(len, groups))
     right = torch.tensor([is_right for group in groups for _, is_right in group]).split(sizes)
 
@@ -55,19 +63,34 @@ def fit_ranking(cases: Cases, config: SolverConfig) -> dict[str, float]:
         pairs = zip(scores.split(sizes), right, strict=True)
         return torch.stack([each.logsumexp(0) - each[mask].logsumexp(0) for each, mask in pairs]).sum()
 
-    return _fit([features for group in groups for features, _ in group], loss_of, config.ranking_weights or {}, 0.5)
+    return _fit([features for group in groups for features, _ in group], loss_of, prior, 1.0, fixed)
 
 
-def fit_confidence(cases: Cases, config: SolverConfig) -> dict[str, float]:
+def _fit_logistic(
+    examples: Sequence[tuple[dict[str, float], bool]], prior: dict[str, float]
+) -> dict[str, float] | None:
+    if not examples:
+        return None
+    rows, marks = zip(*examples, strict=True)
+    targets = torch.tensor(marks, dtype=torch.float64)
+    return _fit(rows, lambda scores: F.binary_cross_entropy_with_logits(scores, targets, reduction="sum"), prior, 0.5)
+
+
+def fit_asked(cases: Cases, config: SolverConfig) -> dict[str, float] | None:
+    """On problems solved correctly, where our unknowns are known to be the label's."""
+    examples = [
+        (features, index in problem.asked)
+        for problem, prediction in cases
+        if problem.asked and len(prediction.asked_logits) > 1 and is_correct(problem, judge(prediction, config))
+        for index, features in enumerate(asked_features(prediction))
+    ]
+    return _fit_logistic(examples, {"network": 1.0, "echoed": 2.0, "passed_over": -2.0, "outdone": -2.0})
+
+
+def fit_confidence(cases: Cases, config: SolverConfig) -> dict[str, float] | None:
     verdicts = [(problem, judge(prediction, config)) for problem, prediction in cases]
-    answered = [(each.evidence, answer_is_right(problem, each)) for problem, each in verdicts if each.answers]
-    right = torch.tensor([is_right for _, is_right in answered], dtype=torch.float64)
-    if not answered:
-        return {}
-    rows = [evidence for evidence, _ in answered]
-    return _fit(
-        rows, lambda scores: F.binary_cross_entropy_with_logits(scores, right, reduction="sum"), {"margin": 0.3}, 1.0
-    )
+    examples = [(each.evidence, answer_is_right(problem, each)) for problem, each in verdicts if each.answers]
+    return _fit_logistic(examples, {"margin": 0.3, "asked": 1.0, "count": 1.0})
 
 
 def choose_threshold(cases: Cases, config: SolverConfig) -> float:
@@ -79,8 +102,18 @@ def choose_threshold(cases: Cases, config: SolverConfig) -> float:
     return percent / 100
 
 
-def calibrate(cases: Cases, config: SolverConfig, ranking: bool = True) -> None:
-    if ranking:
-        config.ranking_weights = fit_ranking(cases, config)
+def calibrate(model: SolverModel, problems: Sequence[Problem]) -> list[Prediction]:
+    """Sets the config's weights, and returns the calibrated model's predictions."""
+    config, texts = model.config, [each.text for each in problems]
+    if getattr(config, "draft_first", False):
+        drafts = [Prediction(each.reading, each.drafts) for each in predict(model, texts)]
+        config.draft_weights = fit_ranking(list(zip(problems, drafts, strict=True)), DRAFT_WEIGHTS)
+    predictions = predict(model, texts)
+    cases = list(zip(problems, predictions, strict=True))
+    if config.ranking_weights:
+        # Fitted for correctness alone, the views would give the explanations almost no say.
+        config.ranking_weights = fit_ranking(cases, config.ranking_weights, fixed=VIEWS)
+    config.asked_weights = fit_asked(cases, config)
     config.confidence_weights = fit_confidence(cases, config)
     config.solved_threshold = choose_threshold(cases, config)
+    return predictions

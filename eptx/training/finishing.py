@@ -35,12 +35,9 @@ def finish(model: SolverModel, recipe: Recipe, dev: Mapping[str, Sequence[Proble
     if recipe.save_half:
         state = {name: tensor.to(torch.float16) for name, tensor in state.items()}
         model.load_state_dict(state)  # so that the figures are those of the saved weights
-    cases = {
-        name: list(zip(problems, predict(model, [each.text for each in problems]), strict=True))
-        for name, problems in dev.items()
-    }
-    if recipe.calibrate:
-        calibrate([case for group in cases.values() for case in group], config, ranking=config.model_type == "eptx")
+    problems = [each for group in dev.values() for each in group]
+    found = iter(calibrate(model, problems) if recipe.calibrate else predict(model, [each.text for each in problems]))
+    cases = {name: [(each, next(found)) for each in group] for name, group in dev.items()}
     earlier = config.training_summary or {"backbone": recipe.backbone or recipe.start_from, "stages": []}
     config.training_summary = {
         "backbone": earlier["backbone"],

@@ -43,6 +43,8 @@ def read_json_lines(path: Path, options: ReadOptions) -> Sheet:
     def records() -> Iterator[tuple[str, Any]]:
         with path.open(encoding=options.encoding) as file:
             for number, line in enumerate(file, start=1):
+                if line.strip() == "[":
+                    raise SheetError("it is a JSON list, not JSON Lines: give --format json")
                 if line.strip():
                     yield f"line {number}", _parse(line.strip(), number)
 

@@ -7,6 +7,7 @@ from typing import Any
 from ..algebra.quantities import read_quantities
 from ..results import Result
 
+_EXPONENT = re.compile(r"-?\d+(?:\.\d+)?[eE][-+]?\d{1,2}")
 _DECIMAL_COMMA = re.compile(r"(\D*\d+),(\d{1,2}|\d{4,})(\D*)")
 
 
@@ -16,14 +17,14 @@ def _noun(text: str) -> str:
 
 def agrees(result: Result, expected: Any) -> bool | None:
     """None if the file gives no answer. Units are ignored, and a decimal may be rounded."""
-    if isinstance(expected, float):
-        expected = f"{Decimal(repr(expected)):f}".removesuffix(".0")
+    if isinstance(expected, float | str) and _EXPONENT.fullmatch(str(expected).strip()):
+        expected = f"{Decimal(str(expected)):f}"
     stated = (
         "; ".join(map(str, expected))
         if isinstance(expected, list)
         else str("" if expected is None else expected).strip()
     )
-    if not stated:
+    if stated in ("", "nan"):
         return None
     answers = result["answers"]
     if not answers or isinstance(answers[0], str):

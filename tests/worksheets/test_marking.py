@@ -13,6 +13,8 @@ from eptx.worksheets.marking import agrees
         ([10 / 3], 3, False),
         ([3.04], "3.00", False),
         ([0], 0, True),
+        ([15], "1.5E+01", True),
+        ([0.00002], 2e-05, True),
         ([35, 20], "20 and 35", True),
         ([35], "20 and 35", False),
         (["Arin"], " arin. ", True),
