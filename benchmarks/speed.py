@@ -1,6 +1,8 @@
 """Speed on PEN dev, beside the alternatives. Run it on an otherwise idle machine.
 
 python benchmarks/speed.py PEN_DIR [list one plain cold scale language_model training]
+
+`scale` solves PEN dev 10 and 100 times over, or as often as the variable COPIES says.
 """
 
 import json
@@ -96,7 +98,7 @@ def measure_scale(solve: Any, problems: Sequence[Problem]) -> Figures:
     figures = {}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "problems.jsonl")
-        for copies in (10, 100):
+        for copies in map(int, os.environ.get("COPIES", "10 100").split()):
             path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts_of(problems)) * copies)
             seconds, megabytes = _run("-m", "eptx", "solve", "--file", str(path), "--json")
             figures |= {f"seconds_{copies * len(problems)}": seconds, f"megabytes_{copies * len(problems)}": megabytes}

@@ -47,6 +47,7 @@ class SolverConfig(PreTrainedConfig):
     program_beams: int = 3
     beam_margin: float | None = None
     ranking_weights: dict[str, float] | None = None
+    edit_weights: dict[str, float] | None = None
     asked_weights: dict[str, float] | None = None
     confidence_weights: dict[str, float] | None = None
     solved_threshold: float = 0.5

@@ -100,7 +100,7 @@ class Generation:
         stream = iter(chances)
         return [list(islice(stream, len(each.quantities))) for each in self.readings]
 
-    def _draft(self) -> list[set[int] | None]:
+    def draft(self) -> list[set[int] | None]:
         """Lets the best program from the text alone settle the count of unknowns, and returns the numbers it uses.
 
         That is one joint decision, where the heads would make one for the count and one for each number.
@@ -217,7 +217,7 @@ class Generation:
                 proposals.append(Proposal(draft.system, draft.steps, dict(draft.log_probs)))
 
     def run(self, view: str | None) -> list[Prediction]:
-        explanations = self.explain([None] * len(self.given) if view and all(self.given) else self._draft())
+        explanations = self.explain([None] * len(self.given) if view and all(self.given) else self.draft())
         predictions = [
             Prediction(
                 reading,

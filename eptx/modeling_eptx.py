@@ -207,10 +207,17 @@ class EPTXModel(SolverModel):
     ) -> list[Prediction]:
         """Explanations and the best programs for each problem, by beam search.
 
-        A problem with `explanations` skips phase 1. `view` confines phase 2 to "text" or "explanations".
+        A problem's `explanations` replace phase 1's. `view` confines phase 2 to "text" or "explanations".
         """
         given = explanations or [None] * len(readings)
-        return Generation(self, tokens.to(self.device), readings, given).run(view)
+        tokens = tokens.to(self.device)
+        predictions = Generation(self, tokens, readings, given).run(view)
+        if any(given) and self.config.edit_weights and not view:
+            # An edit corrects the model's reading of the text, so that reading should lose its vote.
+            own = Generation(self, tokens, readings, [None] * len(readings))
+            for each, told, unedited in zip(predictions, given, own.explain(own.draft()), strict=True):
+                each.edited = told is not None and each.explanations != unedited
+        return predictions
 
     @torch.no_grad()
     def explain(self, tokens: TokenBatch, readings: Sequence[Reading], systems: Sequence[System]) -> list[Explanations]:

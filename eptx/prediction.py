@@ -24,5 +24,6 @@ class Prediction:
     asked_logits: list[float] = field(default_factory=list)  # for each unknown, whether the question wants it
     decline: dict[str, float] = field(default_factory=dict)  # the chance of each reason to give no answer
     drafts: list[Proposal] = field(default_factory=list)  # programs from the text alone
+    edited: bool = False  # the caller's explanations are not the model's own
     count_log_prob: float = 0.0
     message: str | None = None  # why there are no proposals

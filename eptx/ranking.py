@@ -10,7 +10,7 @@ from .algebra.solver import Outcome, Solution, solve
 from .algebra.system import Constant, Number, System
 from .prediction import Prediction, Proposal
 
-# The text can outvote the explanations by this many nats at most, so a clear explanation always decides.
+# The text can outvote the explanations by this many nats at most.
 TEXT_FLOOR = -5.0
 DRAFT_WEIGHTS = {
     "text": 1.0,

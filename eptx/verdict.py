@@ -62,7 +62,7 @@ def _confidence(evidence: dict[str, float], weights: dict[str, float] | None) ->
 
 
 def judge(prediction: Prediction, config: SolverConfig) -> Verdict:
-    ranked = rank(prediction, config.ranking_weights)
+    ranked = rank(prediction, (prediction.edited and config.edit_weights) or config.ranking_weights)
     doubt = min(sum(prediction.decline.values()), 1.0)
     reason = DECLINE_REASONS[max(prediction.decline, key=prediction.decline.__getitem__)] if doubt > 0.3 else None
     if doubt > DECLINE_THRESHOLD:

@@ -1,4 +1,6 @@
 # The shipped English model, last stage. Run eptx-small-en-stage1.yaml and eptx-small-en-stage2.yaml first.
+# The shipped weights had a slightly gentler decay until step 1,995, and until step 604 phase2_rate 0.35, swap_rate 0.15
+# and asked_loss_weight 1, so expect close figures and not the same bits.
 start_from: runs/eptx-small-en-stage2/final
 config: {rank_from_question: true, asked_loss_weight: 3.0}
 train:
@@ -30,7 +32,7 @@ trainer:
   eval_steps: 1200
   save_steps: 50
   load_best_model_at_end: false
-  max_steps: 3500
+  max_steps: 3200
   seed: 3
 calibrate: true
 save_half: true

@@ -62,6 +62,7 @@ LATE = SMALL | {
     "fusion": "late", "quantity_layers": 1, "explanation_prompt": "vector", "explanation_layers": 1,
     "explanation_beams": 1, "text_loss_weight": 1.0, "explanations_loss_weight": 0.5, "pack_sequences": True,
     "draft_first": True, "distinct_explanations": True, "block_stutter": True, "word_skip": 0.5,
+    "edit_weights": {"both": 1.0, "explanations": 1.0},
     "max_explanation_tokens": 8, "ranking_weights": {"both": 1.0, "text": 0.5, "explanations": 0.5},
 }  # fmt: skip
 

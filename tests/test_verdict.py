@@ -43,3 +43,9 @@ def test_doubt_lowers_the_status(doubt, status):
     found = result("9 pens", {"X0 = N0": -0.01}, decline={"no question": doubt})
     assert found["status"] == status
     assert (found["message"] is None) == (status == "solved")
+
+
+def test_edited_explanations_have_their_own_ranking():
+    config = EPTXConfig(ranking_weights={"both": 1.0, "negative": -3.0}, edit_weights={"both": 1.0})
+    programs = {"X0 = N0 - N1": -0.5, "X0 = N1 - N0": -1.0}
+    assert [result("2 of 9 pens", programs, config, edited=each)["answers"] for each in (False, True)] == [[7], [-7]]

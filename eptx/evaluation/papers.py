@@ -23,6 +23,7 @@ NOTES = {
         "separately trained models (EPT-XF, EPT-XU), and its per-corpus ones from one model per corpus on other splits "
         "(Table 10). Its EPT without explanations has 77.26 on dev and 74.52 on test."
     ),
+    "mawps": "The paper's figure is EPT-X over five folds (Table 10). N-EPT on T5-small has 83.27 (Table 6).",
     "noun-mwp": "The paper's figure is five-fold cross-validation on 604 problems, of which these 202 are public.",
 }
 
