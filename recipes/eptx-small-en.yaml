@@ -2,7 +2,12 @@
 # The shipped weights had a slightly gentler decay until step 1,995, and until step 604 phase2_rate 0.35, swap_rate 0.15
 # and asked_loss_weight 1, so expect close figures and not the same bits.
 start_from: runs/eptx-small-en-stage2/final
-config: {rank_from_question: true, asked_loss_weight: 3.0}
+config:
+  rank_from_question: true
+  asked_loss_weight: 3.0
+  # Calibration keeps the first three, and fits the others from these starting values.
+  ranking_weights: {both: 0.35, explanations: 0.25, text: 0.7, negative: -4.0, fractional: -1.5, repeated_candidates: -10.0}
+  edit_weights: {both: 1.0, explanations: 1.0, negative: -0.5, repeated_candidates: -10.0}
 train:
   - {name: pen, weight: 1.6}
   - {name: written-numeric, weight: 0.9}
