@@ -95,7 +95,7 @@ def measure_cold(solve: Any, problems: Sequence[Problem]) -> Figures:
 
 
 def measure_scale(solve: Any, problems: Sequence[Problem]) -> Figures:
-    figures = {}
+    figures: Figures = {}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "problems.jsonl")
         for copies in map(int, os.environ.get("COPIES", "10 100").split()):

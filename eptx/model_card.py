@@ -58,7 +58,7 @@ def _training(summary: dict[str, Any]) -> list[str]:
             "From raw text, by the paper's rule. The model was chosen on these sets, so",
         ]
         lines += ["expect less elsewhere.", "", "| Set | Correct (%) |", "| --- | --- |"]
-        lines += [*(f"| {name} | {score:.1f} |" for name, score in summary["dev"].items()), ""]
+        lines += [*(f"| {name} | {score:.1f} |" for name, score in sorted(summary["dev"].items())), ""]
     return lines
 
 
