@@ -1,11 +1,19 @@
 """Recipes: one YAML file says how a model is built and trained (see docs/training.md)."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+
+class _Loader(yaml.SafeLoader):
+    """PyYAML takes 4e-4 for a string, and that is how people type a learning rate."""
+
+
+_Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+$"), None)
 
 
 class _Strict(BaseModel):
@@ -48,6 +56,7 @@ class Recipe(_Strict):
     encoder_learning_rate: float | None = None
     freeze_embeddings: bool = True
     frozen_layers: int = 0
+    int8_products: bool = False
     trainer: dict[str, Any] = {}
 
     output_dir: str
@@ -64,7 +73,7 @@ class Recipe(_Strict):
 def load_recipe(path: str | Path, overrides: Sequence[str] = ()) -> Recipe:
     """Each override is `dotted.key=value`, where the value is YAML and a list's items are numbered from 0."""
     try:
-        settings = yaml.safe_load(Path(path).read_bytes())
+        settings = yaml.load(Path(path).read_bytes(), _Loader)
         for override in overrides:
             key, equals, value = override.partition("=")
             if not equals:
@@ -73,7 +82,7 @@ def load_recipe(path: str | Path, overrides: Sequence[str] = ()) -> Recipe:
             target = settings
             for part in parents:
                 target = target[int(part)] if isinstance(target, list) else target.setdefault(part, {})
-            target[int(last) if isinstance(target, list) else last] = yaml.safe_load(value)
+            target[int(last) if isinstance(target, list) else last] = yaml.load(value, _Loader)
         return Recipe.model_validate(settings)
     except ValidationError as error:
         faults = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())

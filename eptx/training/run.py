@@ -70,6 +70,10 @@ def train(recipe: Recipe) -> Path:
     set_seed(arguments.seed)
     model = build_model(recipe, [problem for problems in sources for problem in problems])
     freeze(model, recipe)
+    if recipe.int8_products:
+        from .int8 import train_in_int8  # loads the compiler
+
+        train_in_int8(model)
     sources = [learnable(source, problems, model) for source, problems in zip(recipe.train, sources, strict=True)]
     if isinstance(model, EPTXModel) and recipe.start_from:
         sources = [fill_explanations(problems, model) for problems in sources]

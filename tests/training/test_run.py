@@ -119,6 +119,10 @@ def test_a_mistyped_setting_is_named(recipe, capsys, override):
     assert override.partition("=")[0].rpartition(".")[2] in capsys.readouterr().err
 
 
+def test_a_rate_can_be_typed_without_a_point(recipe):
+    assert load_recipe(recipe, ["trainer.learning_rate=4e-4"]).trainer["learning_rate"] == 0.0004
+
+
 @pytest.mark.parametrize("path", sorted(ROOT.glob("recipes/*.yaml")), ids=lambda each: each.stem)
 def test_every_recipe_is_valid(path):
     assert load_recipe(path).output_dir.startswith("runs/")
