@@ -12,7 +12,6 @@ import torch
 from torch import Tensor
 
 from eptx.algebra.polynomials import Polynomial
-from eptx.algebra.solver import solve
 from eptx.generation_eptx import Generation
 from eptx.layers.transformer import Context, TransformerDecoder
 from eptx.modeling_shared import SolverModel
@@ -80,7 +79,6 @@ def plain_answers(model: SolverModel, text: str) -> list[Any]:
             ),
             patch.object(Generation, "_search_phrases", _one_at_a_time),
             patch("eptx.algebra.solver._eliminate", _by_sympy),
-            patch("eptx.ranking._solve", solve),
         ):
             stack.enter_context(change)
         return list(to_result(judge(predict(model, [text])[0], model.config))["answers"])

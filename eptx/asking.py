@@ -1,8 +1,8 @@
 """Which unknowns the question wants: the network's view, weighed with how their phrases echo the question."""
 
-import math
 import re
 
+from .linear import sigmoid, weighted_sum
 from .prediction import Prediction
 
 _QUESTION = re.compile(
@@ -16,10 +16,6 @@ _FUNCTION_WORDS = frozenset(("the", "of", "a", "an", "in", "on", "at", "to", "fo
 def _stems(text: str) -> set[str]:
     words = re.findall(r"\d+(?:\.\d+)?|[^\W\d]+", text)
     return {word.removesuffix("s")[:5] for word in words if word not in _FUNCTION_WORDS}
-
-
-def sigmoid(logit: float) -> float:
-    return (1 + math.tanh(logit / 2)) / 2
 
 
 def asked_features(prediction: Prediction) -> list[dict[str, float]]:
@@ -44,7 +40,4 @@ def asked_chances(prediction: Prediction, weights: dict[str, float] | None) -> l
         return [1.0]
     if not weights:
         return list(map(sigmoid, prediction.asked_logits))
-    return [
-        sigmoid(sum(weights.get(name, 0.0) * value for name, value in each.items()))
-        for each in asked_features(prediction)
-    ]
+    return [sigmoid(weighted_sum(each, weights)) for each in asked_features(prediction)]

@@ -16,7 +16,7 @@ from .layers.inputs import Reading, TokenBatch
 from .layers.phrase_search import PhraseSearch
 from .layers.search import beam_search
 from .prediction import Prediction, Proposal
-from .ranking import DRAFT_WEIGHTS, rank
+from .ranking import DRAFT_WEIGHTS, contenders, rank
 
 if TYPE_CHECKING:
     from .modeling_eptx import EPTXModel
@@ -43,29 +43,21 @@ def _assign_distinct(options: dict[Slot, Options], taken: set[tuple[int, str]]) 
 
 class Generation:
     def __init__(
-        self,
-        model: "EPTXModel",
-        tokens: TokenBatch,
-        readings: Sequence[Reading],
-        given: Sequence[Explanations | None],
-        counts: Sequence[int] | None = None,
+        self, model: "EPTXModel", tokens: TokenBatch, readings: Sequence[Reading], counts: Sequence[int] | None = None
     ) -> None:
         self.model, self.config, self.processor = model, model.config, model.processor
         self.tokens, self.readings = tokens, readings
         self.states = model.encode(tokens)
         self.count_log_probs: list[list[float]] = model.count_head(self.states[:, 0]).float().log_softmax(-1).tolist()
         fewest = 0 if self.config.noun_operators else 1
-        guesses = [max(range(fewest, len(row)), key=row.__getitem__) for row in self.count_log_probs]
-        # A noun problem's unknowns are spans of the text, which no phrase changes.
-        self.given = [
-            replace(told, unknowns=()) if told and not guess else told
-            for told, guess in zip(given, guesses, strict=True)
-        ]
-        self.counts = counts or [
-            len(told.unknowns) if told else guess for told, guess in zip(self.given, guesses, strict=True)
-        ]
+        self.counts = counts or [max(range(fewest, len(row)), key=row.__getitem__) for row in self.count_log_probs]
         self.text = model.text_memory(tokens, self.states, readings, self.counts)
         self.drafts: list[list[Proposal]] = [[] for _ in readings]
+
+    def _recount(self, counts: Sequence[int]) -> None:
+        if counts != self.counts:
+            self.counts, self.text = counts, self.model.text_memory(self.tokens, self.states, self.readings, counts)
+            vars(self).pop("_prepared_text", None)
 
     @cached_property
     def _prepared_text(self) -> Prepared:
@@ -81,7 +73,7 @@ class Generation:
         for row, log_probs in enumerate(self.count_log_probs):
             rivals = [count for count in range(1, len(log_probs)) if count != self.counts[row]]
             rival = max(rivals, key=log_probs.__getitem__, default=0)
-            if rival and self.counts[row] and not self.given[row] and log_probs[rival] > _RIVAL_COUNT:
+            if rival and self.counts[row] and log_probs[rival] > _RIVAL_COUNT:
                 others[row] = rival
         if not others:
             return {}
@@ -117,12 +109,10 @@ class Generation:
                 each.hints["count"] = self.count_log_probs[row][each.system.free_unknowns]
                 each.hints["relevance"] = sum(math.log(1 - p if i in uses else p) for i, p in enumerate(skips))
             weights = self.config.draft_weights or DRAFT_WEIGHTS
-            best = [] if self.given[row] else rank(Prediction(self.readings[row], self.drafts[row]), weights)[:1]
+            best = rank(Prediction(self.readings[row], self.drafts[row]), weights)[:1]
             if best and best[0].is_viable:
                 used[row], counts[row] = best[0].system.used_numbers(), best[0].system.free_unknowns
-        if counts != self.counts:
-            self.counts, self.text = counts, self.model.text_memory(self.tokens, self.states, self.readings, counts)
-            del self._prepared_text
+        self._recount(counts)
         return used
 
     def _search_phrases(self, slots: Sequence[Slot], required: set[Slot], beams: int) -> dict[Slot, Options]:
@@ -150,12 +140,11 @@ class Generation:
         """Phase 1. Where `used` names a problem's relevant numbers, exactly those are explained."""
         slots, required = [], set()
         for row, (reading, relevant) in enumerate(zip(self.readings, used, strict=True)):
-            if not self.given[row]:
-                size = len(reading.quantities)
-                unknowns = [(row, size + index) for index in range(self.counts[row])]
-                numbers = [(row, index) for index in (range(size) if relevant is None else sorted(relevant))]
-                slots += numbers + unknowns
-                required.update(unknowns if relevant is None else numbers + unknowns)
+            size = len(reading.quantities)
+            unknowns = [(row, size + index) for index in range(self.counts[row])]
+            numbers = [(row, index) for index in (range(size) if relevant is None else sorted(relevant))]
+            slots += numbers + unknowns
+            required.update(unknowns if relevant is None else numbers + unknowns)
         found = self._search_phrases(slots, required, self.config.explanation_beams)
         phrases = {slot: options[0][1] for slot, options in found.items()}
         if self.config.distinct_explanations:
@@ -171,7 +160,7 @@ class Generation:
                 tuple(phrases[row, size + index] for index in range(self.counts[row])),
             )
 
-        return [told or collect(row) for row, told in enumerate(self.given)]
+        return list(map(collect, range(len(self.readings))))
 
     def _write_programs(self, predictions: Sequence[Prediction], view: str, alone: bool) -> None:
         """Phase 2. Unless `view` is to be read `alone`, the others that the ranking weighs score its programs too."""
@@ -196,6 +185,8 @@ class Generation:
         if "text" in others:
             for row, each in enumerate(predictions):
                 self._merge_drafts(row, found[row], each.explanations)
+        if weights:
+            found = [contenders(group, each) for group, each in zip(found, self.readings, strict=True)]
         numeric = [group if count else [] for group, count in zip(found, self.counts, strict=True)]
         for name in prepared:
             model.score_programs(prepared[name], numeric if name == "explanations" else found, name)
@@ -213,17 +204,28 @@ class Generation:
                 continue
             if draft.steps in known:
                 known[draft.steps].log_probs |= draft.log_probs
+                known[draft.steps].solution = draft.solution
             elif all(explanations.numbers[index] for index in draft.system.used_numbers()):
-                proposals.append(Proposal(draft.system, draft.steps, dict(draft.log_probs)))
+                proposals.append(replace(draft, log_probs=dict(draft.log_probs), hints={}))
 
-    def run(self, view: str | None) -> list[Prediction]:
-        explanations = self.explain([None] * len(self.given) if view and all(self.given) else self.draft())
+    def run(self, given: Sequence[Explanations | None], view: str | None) -> list[Prediction]:
+        # A noun problem's unknowns are spans of the text, which no phrase changes.
+        given = [
+            replace(told, unknowns=()) if told and not count else told
+            for told, count in zip(given, self.counts, strict=True)
+        ]
+        # An edit corrects the model's reading of the text, which then loses its vote. Only phase 1 can tell an edit.
+        skips_phase1 = all(given) and (view or not (self.config.draft_first or self.config.edit_weights))
+        own = given if skips_phase1 else self.explain(self.draft())
+        explanations = [told or ours for told, ours in zip(given, own, strict=True)]
+        self._recount([len(each.unknowns) for each in explanations if each])
         predictions = [
             Prediction(
                 reading,
                 [],
                 explanations[row],
                 drafts=self.drafts[row],
+                edited=explanations[row] != own[row],
                 count_log_prob=self.count_log_probs[row][self.counts[row]],
             )
             for row, reading in enumerate(self.readings)

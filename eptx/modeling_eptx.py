@@ -209,19 +209,11 @@ class EPTXModel(SolverModel):
 
         A problem's `explanations` replace phase 1's. `view` confines phase 2 to "text" or "explanations".
         """
-        given = explanations or [None] * len(readings)
-        tokens = tokens.to(self.device)
-        predictions = Generation(self, tokens, readings, given).run(view)
-        if any(given) and self.config.edit_weights and not view:
-            # An edit corrects the model's reading of the text, so that reading should lose its vote.
-            own = Generation(self, tokens, readings, [None] * len(readings))
-            for each, told, unedited in zip(predictions, given, own.explain(own.draft()), strict=True):
-                each.edited = told is not None and each.explanations != unedited
-        return predictions
+        return Generation(self, tokens.to(self.device), readings).run(explanations or [None] * len(readings), view)
 
     @torch.no_grad()
     def explain(self, tokens: TokenBatch, readings: Sequence[Reading], systems: Sequence[System]) -> list[Explanations]:
         """Phrases for the numbers and unknowns of known equations."""
         counts = [each.free_unknowns for each in systems]
-        generation = Generation(self, tokens.to(self.device), readings, [None] * len(readings), counts)
+        generation = Generation(self, tokens.to(self.device), readings, counts)
         return generation.explain([each.used_numbers() for each in systems])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from .algebra.solver import Solution
 from .algebra.system import System
 from .explanations import Explanations
 from .layers.inputs import Reading
@@ -14,6 +15,7 @@ class Proposal:
     steps: tuple[Triple, ...]
     log_probs: dict[str, float]  # by what the decoder read: "both", "text" or "explanations"
     hints: dict[str, float] = field(default_factory=dict)  # for a draft, what phase 1's other heads think of it
+    solution: Solution | None = None  # kept once it is known
 
 
 @dataclass

@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 
 from .algebra.nonlinear import Value
 from .algebra.solver import Outcome, Solution, solve
 from .algebra.system import Constant, Number, System
+from .layers.inputs import Reading
+from .linear import weighted_sum
 from .prediction import Prediction, Proposal
 
 # The text can outvote the explanations by this many nats at most.
@@ -21,7 +22,6 @@ DRAFT_WEIGHTS = {
     "repeated_candidates": -5.0,
 }
 VIEWS = ("both", "explanations", "text")
-_solve = lru_cache(maxsize=2048)(solve)  # drafts come back as proposals
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,17 @@ class Ranked:
     def is_viable(self) -> bool:
         """A tie has roots too: it is a finding to report, not a reason to fall back on a worse program."""
         return bool(self.solution.roots)
+
+
+def _solution(proposal: Proposal, reading: Reading) -> Solution:
+    if not proposal.solution:
+        proposal.solution = solve(proposal.system, [each.value for each in reading.quantities])
+    return proposal.solution
+
+
+def contenders(proposals: list[Proposal], reading: Reading) -> list[Proposal]:
+    """Those that are worth scoring: a program without roots never outranks one with."""
+    return [each for each in proposals if _solution(each, reading).roots] or proposals
 
 
 def _sensible_roots(solution: Solution) -> tuple[tuple[Value, ...], ...]:
@@ -79,7 +90,7 @@ def _score(features: dict[str, float], weights: dict[str, float]) -> float:
     views = [name for name in VIEWS if name in features]
     if len(views) == 1:  # a view that stands alone takes the others' weight too
         weights = weights | {views[0]: sum(weights.get(name, 0.0) for name in VIEWS) or 1.0}
-    return sum(weights.get(name, 0.0) * value for name, value in features.items())
+    return weighted_sum(features, weights)
 
 
 def rank(prediction: Prediction, weights: dict[str, float] | None) -> list[Ranked]:
@@ -87,10 +98,9 @@ def rank(prediction: Prediction, weights: dict[str, float] | None) -> list[Ranke
 
     With them what has roots comes first, and programs that agree pool their chances: `x = a / b` and `b * x = a`.
     """
-    numbers = tuple(each.value for each in prediction.reading.quantities)
     ranked = []
     for proposal in prediction.proposals:
-        solution = _solve(proposal.system, numbers)
+        solution = _solution(proposal, prediction.reading)
         features = _features(prediction, proposal, solution)
         ranked.append(
             Ranked(proposal.system, solution, _sensible_roots(solution), features, _score(features, weights or {}))

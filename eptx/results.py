@@ -19,8 +19,10 @@ def json_number(value: Value) -> int | float:
     return round(value) if isinstance(value, Fraction) and is_whole else float(value)
 
 
-def unknown_names(count: int) -> list[str]:
-    return [_LETTERS[index] if index < len(_LETTERS) else f"x{index}" for index in range(count)]
+def unknown_names(system: System, text: str) -> list[str]:
+    """A noun problem's candidates, or else letters."""
+    letters = [_LETTERS[i] if i < len(_LETTERS) else f"x{i}" for i in range(system.unknown_count)]
+    return [text[start:end] for start, end in system.candidates] or letters
 
 
 def _roles(system: System, names: Sequence[str], count: int) -> list[str | None]:
@@ -40,7 +42,7 @@ def _roles(system: System, names: Sequence[str], count: int) -> list[str | None]
 def to_result(verdict: Verdict) -> Result:
     reading, told, best = verdict.prediction.reading, verdict.prediction.explanations, verdict.best
     system = best.system if best else System((), len(told.unknowns) if told and verdict.prediction.message else 0)
-    names = [reading.text[start:end] for start, end in system.candidates] or unknown_names(system.unknown_count)
+    names = unknown_names(system, reading.text)
     name = value_namer(reading.quantities, names)
     phrases = told.numbers if told else _roles(system, names, len(reading.quantities))
     meanings = told.unknowns if told and told.unknowns else names

@@ -4,9 +4,10 @@ import math
 from dataclasses import dataclass, field
 
 from .algebra.nonlinear import Value
-from .asking import asked_chances, sigmoid
+from .asking import asked_chances
 from .configuration_shared import SolverConfig
 from .explanations import DECLINE_REASONS
+from .linear import sigmoid, weighted_sum
 from .prediction import Prediction
 from .ranking import VIEWS, Ranked, rank
 
@@ -58,7 +59,7 @@ def _evidence(prediction: Prediction, chances: list[float], ranked: list[Ranked]
 def _confidence(evidence: dict[str, float], weights: dict[str, float] | None) -> float:
     if not weights:
         return math.exp(next(evidence[view] for view in VIEWS if view in evidence))
-    return sigmoid(sum(weights.get(name, 0.0) * value for name, value in evidence.items()))
+    return sigmoid(weighted_sum(evidence, weights))
 
 
 def judge(prediction: Prediction, config: SolverConfig) -> Verdict:

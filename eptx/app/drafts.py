@@ -15,13 +15,12 @@ def from_verdict(verdict: Verdict) -> Draft:
     if not verdict.best:
         return Draft(reading.text, phrases, "x: ", "", "x")
     system = verdict.best.system
-    nouns = [reading.text[start:end] for start, end in system.candidates]
-    names = [f"{{{noun}}}" for noun in nouns] or unknown_names(system.unknown_count)
-    name = value_namer(reading.quantities, names)
+    names = unknown_names(system, reading.text)
+    name = value_namer(reading.quantities, [f"{{{each}}}" for each in names] if system.candidates else names)
     equations = "\n".join(to_infix(in_reading_order(each), name) for each in system.equations)
     if system.query:
         query = f"{system.query.operator.symbol} {to_infix(system.query.operand, name)}"
-        return Draft(reading.text, phrases, "\n".join(nouns), equations, query)
+        return Draft(reading.text, phrases, "\n".join(names), equations, query)
     meanings = told.unknowns if told else [""] * len(names)
     unknowns = "\n".join(f"{each}: {phrase}" for each, phrase in zip(names, meanings, strict=True))
     return Draft(reading.text, phrases, unknowns, equations, ", ".join(names[index] for index in verdict.asked))

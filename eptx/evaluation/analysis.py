@@ -131,7 +131,7 @@ def _gold(problem: Problem) -> dict[str, Any]:
         "explanations": {},
     }
     if system := problem.system:
-        names = [problem.text[start:end] for start, end in system.candidates] or unknown_names(system.unknown_count)
+        names = unknown_names(system, problem.text)
         name = value_namer(problem.quantities, names)
         gold["equations"] = [to_infix(in_reading_order(each), name) for each in system.equations]
         for told in problem.explanations[:1]:

@@ -90,10 +90,11 @@ def _write_json(path: Path, sheet: Sheet, solved: Solved, as_lines: bool) -> Non
         name if name and sheet.header.count(name) == 1 else f"{name or 'column'} {n}"
         for n, name in enumerate(sheet.header, 1)
     ]
+    added = _added_names(sheet)
     with path.open("w", encoding="utf-8", errors="backslashreplace") as file:
         for index, (row, result) in enumerate(solved):
             record = row.cells if isinstance(row.cells, dict) else dict(zip(keys, row.cells, strict=True))
-            record = record | dict(zip(_added_names(sheet), _added_cells(sheet, row, result), strict=True))
+            record = record | dict(zip(added, _added_cells(sheet, row, result), strict=True))
             line = json.dumps(record, ensure_ascii=False, default=str)
             file.write(f"{line}\n" if as_lines else f"{',' if index else '['}\n{line}")
         file.write("" if as_lines else "\n]\n")
