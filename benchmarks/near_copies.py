@@ -1,4 +1,4 @@
-"""Lists the package's training problems that are near-copies of a public dev or test problem.
+"""Lists the package's training problems that are near-copies of a dev or test problem, public or written.
 
     python benchmarks/near_copies.py PEN_DIR NOUN_MWP_DIR
 
@@ -9,10 +9,10 @@ ids are printed, so nobody has to read a test problem.
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from eptx.datasets_scripts import Problem, load_problems, read_labels
-from eptx.datasets_scripts.written import DATA
+from eptx.datasets_scripts.written import DATA, FILES, HELD_OUT_ONE_BLOCK_IN
 
 THRESHOLD = 0.6  # Jaccard similarity
 
@@ -26,14 +26,14 @@ def shingles(problem: Problem) -> set[tuple[str, ...]]:
     return {tuple(units[index : index + size]) for index in range(len(units) - size + 1)}
 
 
-def near_copies(public: Sequence[Problem]) -> Iterator[str]:
+def near_copies(held_out: Sequence[Problem], stems: Iterable[str]) -> Iterator[str]:
     sizes, holders = [], defaultdict(list)
-    for index, each in enumerate(map(shingles, public)):
+    for index, each in enumerate(map(shingles, held_out)):
         sizes.append(len(each))
         for shingle in each:
             holders[shingle].append(index)
-    for path in sorted(DATA.glob("*.jsonl")):
-        for problem in read_labels(path):
+    for stem in stems:
+        for problem in read_labels(DATA / f"{stem}.jsonl"):
             ours = shingles(problem)
             shared = Counter(index for shingle in ours for index in holders.get(shingle, ()))
             if any(count / (len(ours) + sizes[index] - count) >= THRESHOLD for index, count in shared.items()):
@@ -43,6 +43,14 @@ def near_copies(public: Sequence[Problem]) -> Iterator[str]:
 if __name__ == "__main__":
     pen_dir, noun_dir = sys.argv[1:]
     public = [problem for split in ("dev", "test") for problem in load_problems("pen", split, pen_dir)]
-    found = list(near_copies(public + load_problems("noun-mwp", "test", noun_dir)))
+    public += load_problems("noun-mwp", "test", noun_dir)
+    written = [
+        each for name in HELD_OUT_ONE_BLOCK_IN for split in ("dev", "test") for each in load_problems(name, split)
+    ]
+    found = [
+        each
+        for name, stems in FILES.items()
+        for each in near_copies(public if name in HELD_OUT_ONE_BLOCK_IN else public + written, stems)
+    ]
     print("\n".join(found) or "no near-copies")
     sys.exit(bool(found))

@@ -1,8 +1,6 @@
 """Speed on PEN dev, beside the alternatives. Run it on an otherwise idle machine.
 
 python benchmarks/speed.py PEN_DIR [list one plain cold scale language_model training]
-
-`scale` solves PEN dev 10 and 100 times over, or as often as the variable COPIES says.
 """
 
 import json
@@ -15,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +26,7 @@ from eptx.datasets_scripts import Problem, load_problems
 from eptx.metrics.answers import matches
 from eptx.training.batches import Batches
 from eptx.training.build import freeze
+from eptx.training.int8 import train_in_int8
 from eptx.training.recipe import load_recipe
 
 Figures = dict[str, float]
@@ -70,11 +70,11 @@ def measure_one(solve: Any, problems: Sequence[Problem]) -> Figures:
 
 
 def measure_plain(solve: Any, problems: Sequence[Problem]) -> Figures:
-    sample = texts_of(problems[::6])
-    ours, results = timed(lambda: solve(sample), 3)
-    plain, answers = timed(lambda: [plain_answers(solve.model, text) for text in sample])
+    texts = texts_of(problems)
+    ours, results = timed(lambda: solve(texts), 3)
+    plain, answers = timed(lambda: [plain_answers(solve.model, text) for text in texts])
     same = sum(each["answers"] == other for each, other in zip(results, answers, strict=True))
-    return {"problems": len(sample), "same_answers": same, "times_faster": plain / ours}
+    return {"problems": len(texts), "same_answers": same, "times_faster": plain / ours}
 
 
 def _run(*arguments: str) -> tuple[float, float]:
@@ -95,13 +95,15 @@ def measure_cold(solve: Any, problems: Sequence[Problem]) -> Figures:
 
 
 def measure_scale(solve: Any, problems: Sequence[Problem]) -> Figures:
+    """Repeats the shortest fifth of the problems, to finish in half an hour."""
+    lines = [json.dumps({"text": text}) + "\n" for text in sorted(texts_of(problems), key=len)[: len(problems) // 5]]
     figures: Figures = {}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "problems.jsonl")
-        for copies in map(int, os.environ.get("COPIES", "10 100").split()):
-            path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts_of(problems)) * copies)
+        for count in (3650, 36500):
+            path.write_text("".join(islice(cycle(lines), count)))
             seconds, megabytes = _run("-m", "eptx", "solve", "--file", str(path), "--json")
-            figures |= {f"seconds_{copies * len(problems)}": seconds, f"megabytes_{copies * len(problems)}": megabytes}
+            figures |= {f"seconds_{count}": seconds, f"megabytes_{count}": megabytes}
     return figures
 
 
@@ -150,6 +152,8 @@ def measure_training(solve: Any, problems: Sequence[Problem]) -> Figures:
     )
     model = pipeline("math-explain").model.train()
     freeze(model, recipe)
+    if recipe.int8_products:
+        train_in_int8(model)
     data = Batches([[each for each in problems if each.aligned]], model.processor, recipe, seed=1)
     batches = [data[index] for index in range(8)]
     optimizer = torch.optim.AdamW([each for each in model.parameters() if each.requires_grad], lr=0.0, fused=True)
@@ -161,10 +165,11 @@ def measure_training(solve: Any, problems: Sequence[Problem]) -> Figures:
             optimizer.step()
             optimizer.zero_grad()
 
+    steps()  # compiles
     seconds, _ = timed(steps, 3)
     left, right = torch.randn(2048, 2048), torch.randn(2048, 2048)
     peak = 2 * 2048**3 / timed(lambda: left @ right, 9)[0]
-    model.config.pack_sequences = False
+    model.eval().config.pack_sequences = False  # the counter knows only float products
     with FlopCounterMode(display=False) as counter:
         for batch in batches:
             for reading, label in zip(batch["readings"], batch["labels"], strict=True):

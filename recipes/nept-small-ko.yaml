@@ -1,24 +1,28 @@
-# The shipped Korean model, last stage; run the two stage recipes first. No stage sees a Noun-MWP problem.
-start_from: runs/nept-small-ko-stage2/final
-# Ninety dev problems are too few to calibrate on, so the confidence is the program's own probability.
-config: {confidence_weights: null, solved_threshold: 0.6}
+# The shipped Korean model, last stage. Run nept-small-ko-stage1.yaml to -stage3.yaml first. None sees a Noun-MWP problem.
+start_from: runs/nept-small-ko-stage3/final
 train:
-  - {name: written-workbook-ko}
+  - {name: written-quiz-ko}
+  - {name: written-workbook-ko, weight: 0.7}
   - {name: written-noun-ko, weight: 0.6}
-  - {name: generated-noun-ko, weight: 0.12}
+  - {name: generated-noun-ko, weight: 0.08}
 dev:
+  - {name: written-quiz-ko}
   - {name: written-noun-ko}
-epochs: 4.5
-batch_size: 12
-encoder_learning_rate: 1.5e-4
-frozen_layers: 3
+epochs: 6
+batch_size: 24
+encoder_learning_rate: 1.8e-4
+frozen_layers: 1
+int8_products: true
 trainer:
   learning_rate: 5.0e-4
   warmup_steps: 30
   adam_beta2: 0.98
   weight_decay: 0.01
   max_grad_norm: 10.0
-  eval_steps: 0.5
-  seed: 3
+  eval_steps: 0.34
+  save_steps: 50
+  load_best_model_at_end: false
+  seed: 4
+calibrate: true
 save_half: true
 output_dir: runs/nept-small-ko

@@ -17,14 +17,26 @@ FILES = {
     "written-noun-ko": ("noun-ko",),
     "written-declined": ("declined",),
     "written-homework": ("homework",),
+    "written-stories": ("changes", "groups-and-rates", "mixed-steps", "relations", "applications"),
+    "written-exercises": ("read-the-question", "twins", "two-step", "worksheets", "textbook-algebra"),
+    "written-noun-questions-en": ("noun-questions-en",),
     "written-noun-stories-en": ("noun-stories-en",),
     "written-workbook-ko": ("noun-ko-grades-1-3", "noun-ko-grades-3-4", "noun-ko-grades-5-6"),
+    "written-quiz-ko": tuple(
+        f"noun-ko-{topic}" for topic in ("comparisons", "products", "relations", "chapters", "daily-life")
+    ),
     "generated-numeric": ("generated-algebra", "generated-arithmetic"),
     "generated-noun-en": ("generated-noun-en",),
     "generated-noun-ko": ("generated-noun-ko",),
 }
 BLOCK_LINES = 10
-HELD_OUT_ONE_BLOCK_IN = {"written-numeric": 25, "written-noun-en": 8, "written-noun-ko": 8, "written-declined": 8}
+HELD_OUT_ONE_BLOCK_IN = {
+    "written-numeric": 25,
+    "written-noun-en": 8,
+    "written-noun-ko": 8,
+    "written-declined": 8,
+    "written-quiz-ko": 20,
+}
 
 
 def split_of(name: str, line_index: int) -> str:
