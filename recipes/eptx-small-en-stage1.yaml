@@ -1,4 +1,4 @@
-# The shipped English model, first stage: a constant learning rate. eptx-small-en-stage2.yaml continues from it.
+# The shipped English model, first stage: a constant learning rate.
 architecture: eptx
 backbone: intfloat/e5-small-v2
 encoder_config: {hidden_dropout_prob: 0.0, attention_probs_dropout_prob: 0.0}

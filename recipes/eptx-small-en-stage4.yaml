@@ -1,4 +1,4 @@
-# The shipped English model, fourth stage. eptx-small-en.yaml continues from it, and lets the rate decay.
+# The shipped English model, fourth stage: more written problems, at a constant learning rate.
 start_from: runs/eptx-small-en-stage3/final
 train:
   - {name: pen, weight: 1.2}

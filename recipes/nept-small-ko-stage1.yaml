@@ -1,4 +1,4 @@
-# The shipped Korean model, first stage. nept-small-ko-stage2.yaml continues from it.
+# The shipped Korean model, first stage.
 architecture: nept
 backbone: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 encoder_config: {hidden_dropout_prob: 0.0, attention_probs_dropout_prob: 0.0}

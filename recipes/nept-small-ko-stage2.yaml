@@ -1,4 +1,4 @@
-# The shipped Korean model, second stage: two aids are added. nept-small-ko.yaml continues from it.
+# The shipped Korean model, second stage: two aids are added.
 start_from: runs/nept-small-ko-stage1/final
 config: {track_coverage: true, rank_from_question: true, query_loss_weight: 3.0}
 train:

@@ -1,28 +1,32 @@
-# The shipped Korean model, last stage. Run nept-small-ko-stage1.yaml to -stage3.yaml first. None sees a Noun-MWP problem.
-start_from: runs/nept-small-ko-stage3/final
+# The shipped Korean model, last stage. Run nept-small-ko-stage1.yaml to -stage4.yaml first.
+# No stage sees a Noun-MWP problem.
+start_from: runs/nept-small-ko-stage4/final
+config:
+  ranking_weights: {text: 1.0, repeated_candidates: -10.0}
 train:
-  - {name: written-quiz-ko}
-  - {name: written-workbook-ko, weight: 0.7}
-  - {name: written-noun-ko, weight: 0.6}
-  - {name: generated-noun-ko, weight: 0.08}
+  - {name: written-drills-ko, weight: 3.0}
+  - {name: written-quiz-ko, weight: 1.3}
+  - {name: written-workbook-ko, weight: 1.2}
+  - {name: written-noun-ko, weight: 1.2}
+  - {name: generated-noun-ko, weight: 0.25}
 dev:
   - {name: written-quiz-ko}
   - {name: written-noun-ko}
-epochs: 6
+epochs: 1
 batch_size: 24
-encoder_learning_rate: 1.8e-4
-frozen_layers: 1
+encoder_learning_rate: 1.3e-4
+frozen_layers: 2
 int8_products: true
 trainer:
-  learning_rate: 5.0e-4
-  warmup_steps: 30
+  learning_rate: 4.0e-4
+  warmup_steps: 20
   adam_beta2: 0.98
   weight_decay: 0.01
   max_grad_norm: 10.0
-  eval_steps: 0.34
-  save_steps: 50
+  eval_strategy: "no"
   load_best_model_at_end: false
-  seed: 4
+  save_steps: 100
+  seed: 5
 calibrate: true
 save_half: true
 output_dir: runs/nept-small-ko

@@ -25,6 +25,9 @@ FILES = {
     "written-quiz-ko": tuple(
         f"noun-ko-{topic}" for topic in ("comparisons", "products", "relations", "chapters", "daily-life")
     ),
+    "written-drills-ko": tuple(
+        f"noun-ko-{topic}" for topic in ("counting", "sharing", "measures", "fractions", "chains", "things")
+    ),
     "generated-numeric": ("generated-algebra", "generated-arithmetic"),
     "generated-noun-en": ("generated-noun-en",),
     "generated-noun-ko": ("generated-noun-ko",),

@@ -18,7 +18,8 @@ from ..verdict import judge
 
 # Held-out problems resemble the training set more than users' problems do, so this aims above the 90% promised.
 TARGET_PRECISION = 0.95
-LOWEST_THRESHOLD = 0.7
+# Without a ceiling, a few confident errors on hard problems would leave nothing called solved.
+THRESHOLDS = [percent / 100 for percent in range(70, 86)]
 Cases = Sequence[tuple[Problem, Prediction]]
 
 
@@ -95,11 +96,11 @@ def fit_confidence(cases: Cases, config: SolverConfig) -> dict[str, float] | Non
 
 def choose_threshold(cases: Cases, config: SolverConfig) -> float:
     verdicts = [(problem, judge(prediction, config)) for problem, prediction in cases]
-    for percent in range(round(100 * LOWEST_THRESHOLD), 100):
-        marks = [answer_is_right(problem, each) for problem, each in verdicts if each.confidence >= percent / 100]
+    for threshold in THRESHOLDS:
+        marks = [answer_is_right(problem, each) for problem, each in verdicts if each.confidence >= threshold]
         if sum(marks) >= TARGET_PRECISION * len(marks):
             break
-    return percent / 100
+    return threshold
 
 
 def calibrate(model: SolverModel, problems: Sequence[Problem]) -> list[Prediction]:
