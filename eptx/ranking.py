@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-from .algebra.nonlinear import Value
+from .algebra.nonlinear import Value, is_negative
 from .algebra.solver import Outcome, Solution, solve
 from .algebra.system import Constant, Number, System
 from .layers.inputs import Reading
@@ -50,7 +50,7 @@ def contenders(proposals: list[Proposal], reading: Reading) -> list[Proposal]:
 
 
 def _sensible_roots(solution: Solution) -> tuple[tuple[Value, ...], ...]:
-    return tuple(root for root in solution.roots if all(float(value) >= 0 for value in root)) or solution.roots
+    return tuple(root for root in solution.roots if not any(map(is_negative, root))) or solution.roots
 
 
 def _features(prediction: Prediction, proposal: Proposal, solution: Solution) -> dict[str, float]:
@@ -58,7 +58,7 @@ def _features(prediction: Prediction, proposal: Proposal, solution: Solution) ->
     values = [value for root in _sensible_roots(solution)[:1] for value in root] if not system.candidates else []
     uses = [leaf.index for leaf in system.leaves() if isinstance(leaf, Number)]
     explained = prediction.explanations.numbers if prediction.explanations else ()
-    is_negative = any(value < 0 if isinstance(value, Fraction) else float(value) < 0 for value in values)
+    has_negative = any(map(is_negative, values))
     text = prediction.reading.text.lower()
     about_bare_numbers = (
         any(each.value < 0 for each in quantities) or "integer" in text or "numbers" in text or "a number" in text
@@ -70,8 +70,8 @@ def _features(prediction: Prediction, proposal: Proposal, solution: Solution) ->
     if "text" in features and "both" in features:
         features["text"] = math.log(math.exp(features["text"]) + math.exp(TEXT_FLOOR))
     return features | {
-        "negative": is_negative and not about_bare_numbers,
-        "negative_number": is_negative and about_bare_numbers,
+        "negative": has_negative and not about_bare_numbers,
+        "negative_number": has_negative and about_bare_numbers,
         "zero": 0 in values,
         "fractional": all_whole and any(each != 1 for each in denominators),
         "recurring": any(10**6 % each for each in denominators),

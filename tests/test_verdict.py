@@ -28,6 +28,12 @@ def test_reranking_prefers_a_sensible_solution_and_can_be_left_out():
     assert "infinitely many" in result("2 of 9 pens", programs, EPTXConfig())["message"]
 
 
+def test_a_value_too_large_for_a_float_is_ranked_like_any_other():
+    programs = {"X0 = N0 + N1": -0.1, "X0 = N0 ^ N1": -3.0}
+    assert result("9000000000 and 40", programs)["answers"] == [9000000040]
+    assert result("9000000000 and 40", {"X0 = N0 ^ N1": -3.0})["answers"] == [9000000000**40]
+
+
 def test_a_tie_is_said_and_not_settled_by_a_worse_program():
     found = result("Ana 5 Bo 5", {"X0 = N0; X1 = N1": -0.01, "X0 = N0; X1 = 1": -6.0}, nouns=((0, 3), (6, 8)))
     assert (found["status"], found["answers"]) == ("unsolved", [])

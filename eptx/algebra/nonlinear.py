@@ -30,6 +30,11 @@ class Irrational:
 Value = Fraction | Irrational
 
 
+def is_negative(value: Value) -> bool:
+    """A power can give a fraction too large for a float."""
+    return (value if isinstance(value, Fraction) else float(value)) < 0
+
+
 def real_roots(
     equations: Sequence[Polynomial], nonzero: Sequence[Polynomial], count: int
 ) -> list[tuple[Value, ...]] | None:

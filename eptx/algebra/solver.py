@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 
-from .nonlinear import Value, real_roots
+from .nonlinear import Value, is_negative, real_roots
 from .operators import DIVIDE, ORD, POWER
 from .polynomials import Polynomial, Quotient, TooMuchWork, degree
 from .system import Constant, Expression, Number, Query, System, Unknown
@@ -117,7 +117,7 @@ def _roots(system: System, expansion: _Expansion) -> list[tuple[Value, ...]] | N
         return roots and [root for root in roots if all(_value_at(each, root) for each in expansion.nonzero)]
     roots = real_roots(expansion.equations, expansion.nonzero, expansion.count)
     return roots and [
-        root[: system.unknown_count] for root in roots if all(float(root[i]) >= 0 for i in expansion.nonnegative)
+        root[: system.unknown_count] for root in roots if not any(is_negative(root[i]) for i in expansion.nonnegative)
     ]
 
 

@@ -30,7 +30,7 @@ def _solve_equations(equations: Sequence[str]) -> list[Root]:
         )
     except ParseError:
         return []
-    return [list(map(float, root)) for root in solve(System(parsed, len(order))).roots]
+    return [list(map(_value, root)) for root in solve(System(parsed, len(order))).roots]
 
 
 def roots_of(answer: Any, rule: str) -> list[Root]:
