@@ -2,7 +2,7 @@
 start_from: runs/eptx-small-en-stage4/final
 config:
   # Calibration keeps the first three, and fits the others from these starting values.
-  ranking_weights: {both: 0.35, explanations: 0.45, text: 0.6, negative: -4.0, fractional: -1.5, repeated_candidates: -10.0}
+  ranking_weights: {both: 0.2, explanations: 0.75, text: 0.45, negative: -4.0, fractional: -1.5, repeated_candidates: -10.0}
 train:
   - {name: pen, weight: 3.4}
   - {name: written-numeric, weight: 2.4}
