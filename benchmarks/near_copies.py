@@ -47,10 +47,8 @@ if __name__ == "__main__":
     written = [
         each for name in HELD_OUT_ONE_BLOCK_IN for split in ("dev", "test") for each in load_problems(name, split)
     ]
-    found = [
-        each
-        for name, stems in FILES.items()
-        for each in near_copies(public if name in HELD_OUT_ONE_BLOCK_IN else public + written, stems)
-    ]
+    with_blocks = [stem for name in HELD_OUT_ONE_BLOCK_IN for stem in FILES[name]]
+    train_only = [path.stem for path in sorted(DATA.glob("*.jsonl")) if path.stem not in with_blocks]
+    found = [*near_copies(public, with_blocks), *near_copies(public + written, train_only)]
     print("\n".join(found) or "no near-copies")
     sys.exit(bool(found))

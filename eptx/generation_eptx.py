@@ -92,7 +92,7 @@ class Generation:
         stream = iter(chances)
         return [list(islice(stream, len(each.quantities))) for each in self.readings]
 
-    def draft(self) -> list[set[int] | None]:
+    def _draft(self) -> list[set[int] | None]:
         """Lets the best program from the text alone settle the count of unknowns, and returns the numbers it uses.
 
         That is one joint decision, where the heads would make one for the count and one for each number.
@@ -216,7 +216,7 @@ class Generation:
         ]
         # An edit corrects the model's reading of the text, which then loses its vote. Only phase 1 can tell an edit.
         skips_phase1 = all(given) and (view or not (self.config.draft_first or self.config.edit_weights))
-        own = given if skips_phase1 else self.explain(self.draft())
+        own = given if skips_phase1 else self.explain(self._draft())
         explanations = [told or ours for told, ours in zip(given, own, strict=True)]
         self._recount([len(each.unknowns) for each in explanations if each])
         predictions = [
