@@ -25,8 +25,7 @@ from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer, pipelin
 from eptx.datasets_scripts import Problem, load_problems
 from eptx.metrics.answers import matches
 from eptx.training.batches import Batches
-from eptx.training.build import freeze
-from eptx.training.int8 import train_in_int8
+from eptx.training.build import economise
 from eptx.training.recipe import load_recipe
 
 Figures = dict[str, float]
@@ -151,10 +150,8 @@ def measure_training(solve: Any, problems: Sequence[Problem]) -> Figures:
         Path(__file__).parent.parent / "recipes/eptx-small-en.yaml", ["train=[{name: pen}]", "epochs=1"]
     )
     model = pipeline("math-explain").model.train()
-    freeze(model, recipe)
-    if recipe.int8_products:
-        train_in_int8(model)
-    data = Batches([[each for each in problems if each.aligned]], model.processor, recipe, seed=1)
+    economise(model, recipe)
+    data = Batches([[each for each in problems if each.aligned]], model, recipe, seed=1)
     batches = [data[index] for index in range(8)]
     optimizer = torch.optim.AdamW([each for each in model.parameters() if each.requires_grad], lr=0.0, fused=True)
 

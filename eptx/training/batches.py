@@ -9,9 +9,11 @@ from torch.utils.data import Dataset
 
 from ..datasets_scripts import Problem
 from ..layers.inputs import Label, Reading
-from ..processing_eptx import EPTXProcessor
+from ..modeling_shared import SolverModel
 from .augmentation import blur_explanations, cut_sentence, swap_explanations
+from .build import obstacle
 from .recipe import Recipe
+from .rewording import Names, renumber, restyle, reverse_question, reverse_relation
 
 _BATCHES_SORTED_TOGETHER = 40
 
@@ -24,10 +26,9 @@ def _draw(problems: Sequence[Problem], passes: float, rng: random.Random) -> lis
 
 
 class Batches(Dataset[dict[str, Any]]):
-    def __init__(
-        self, sources: Sequence[Sequence[Problem]], processor: EPTXProcessor, recipe: Recipe, seed: int
-    ) -> None:
-        self.processor = processor
+    def __init__(self, sources: Sequence[Sequence[Problem]], model: SolverModel, recipe: Recipe, seed: int) -> None:
+        self.model, self.processor = model, model.processor
+        self.names = Names([each for problems in sources for each in problems])
         self.augmentation = recipe.augmentation
         self.seed = seed
         rng, size = random.Random(seed), recipe.batch_size
@@ -45,8 +46,21 @@ class Batches(Dataset[dict[str, Any]]):
     def __len__(self) -> int:
         return len(self.batches)
 
+    def _reworded(self, problem: Problem, rng: random.Random) -> Problem:
+        rates, changed = self.augmentation, problem
+        for rate, change in (
+            (rates.reverse_rate, lambda each, _: reverse_question(each)),
+            (rates.reverse_rate, reverse_relation),
+            (rates.renumber_rate, renumber),
+            (rates.rename_rate, self.names.rename),
+            (rates.restyle_rate, restyle),
+        ):
+            if rate and problem.system and rng.random() < rate:
+                changed = change(changed, rng)
+        return problem if changed is problem or obstacle(changed, self.model) else changed
+
     def _example(self, problem: Problem, rng: random.Random) -> tuple[Reading, Label]:
-        rates, processor = self.augmentation, self.processor
+        rates, processor, problem = self.augmentation, self.processor, self._reworded(problem, rng)
         if rng.random() < rates.cut_rate and (cut := cut_sentence(problem, rng)):
             return processor.read(cut[0]), Label(decline=cut[1])
         reading, system = processor.read(problem.text), problem.system

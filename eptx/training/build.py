@@ -52,7 +52,7 @@ def build_model(recipe: Recipe, problems: Sequence[Problem]) -> SolverModel:
     return model_class.from_backbone(backbone, processor, **settings)
 
 
-def freeze(model: SolverModel, recipe: Recipe) -> None:
+def _freeze(model: SolverModel, recipe: Recipe) -> None:
     model.requires_grad_(True)
     model.get_input_embeddings().requires_grad_(not recipe.freeze_embeddings)
     if recipe.frozen_layers:
@@ -64,7 +64,19 @@ def freeze(model: SolverModel, recipe: Recipe) -> None:
         layers[: recipe.frozen_layers].requires_grad_(False)
 
 
-def _obstacle(problem: Problem, model: SolverModel) -> str | None:
+def economise(model: SolverModel, recipe: Recipe) -> None:
+    """Applies the recipe's ways to make a step cheaper."""
+    _freeze(model, recipe)
+    if recipe.int8_products and torch.cpu.get_capabilities().get("avx512_vnni"):
+        from .int8 import train_in_int8  # loads the compiler
+
+        train_in_int8(model)
+    elif recipe.int8_products:  # torch's fallback is thirty times slower than float32
+        logger.warning("int8_products is ignored: this CPU lacks AVX-512 VNNI")
+
+
+def obstacle(problem: Problem, model: SolverModel) -> str | None:
+    """Why the model can't learn from this problem, if it can't."""
     reading = model.processor.read(problem.text)
     if not problem.system:
         learns = problem.decline and getattr(model.config, "learn_to_decline", False)
@@ -80,13 +92,13 @@ def _obstacle(problem: Problem, model: SolverModel) -> str | None:
 
 def learnable(source: Source, problems: Sequence[Problem], model: SolverModel) -> list[Problem]:
     """Leaves out what the model can't express. In a user's own file that is an error, so nothing is lost unseen."""
-    obstacles = [_obstacle(problem, model) for problem in problems]
-    faults = [f"{problem.id}: {obstacle}" for problem, obstacle in zip(problems, obstacles, strict=True) if obstacle]
+    obstacles = [obstacle(problem, model) for problem in problems]
+    faults = [f"{problem.id}: {why}" for problem, why in zip(problems, obstacles, strict=True) if why]
     if faults and Path(source.name).is_file():
         raise LabelError("\n".join(f"{source.name}, {fault}" for fault in faults))
     if faults:
         logger.warning("%s: left out %d of %d problems (%s)", source.name, len(faults), len(problems), faults[0])
-    kept = [problem for problem, obstacle in zip(problems, obstacles, strict=True) if not obstacle]
+    kept = [problem for problem, why in zip(problems, obstacles, strict=True) if not why]
     if not kept:
         raise ValueError(f"{source.name} has nothing that this model can learn")
     return kept if isinstance(model, EPTXModel) else [replace(each, explanations=()) for each in kept]

@@ -32,6 +32,10 @@ class Augmentation(_Strict):
     swap_rate: float = Field(default=0.0, ge=0, le=1)
     blur_rate: float = Field(default=0.0, ge=0, le=1)
     cut_rate: float = Field(default=0.0, ge=0, le=1)
+    rename_rate: float = Field(default=0.0, ge=0, le=1)
+    renumber_rate: float = Field(default=0.0, ge=0, le=1)
+    reverse_rate: float = Field(default=0.0, ge=0, le=1)
+    restyle_rate: float = Field(default=0.0, ge=0, le=1)
 
 
 class Recipe(_Strict):

@@ -10,7 +10,7 @@ from transformers import TrainingArguments, set_seed
 
 from ..modeling_eptx import EPTXModel
 from .batches import Batches
-from .build import build_model, fill_explanations, freeze, learnable, load_source
+from .build import build_model, economise, fill_explanations, learnable, load_source
 from .finishing import describe_stage, finish
 from .recipe import Recipe, load_recipe
 from .trainer import SolverTrainer
@@ -69,15 +69,11 @@ def train(recipe: Recipe) -> Path:
         dev = {Path(source.name).stem: load_source(source, recipe, "dev") for source in recipe.dev}
     set_seed(arguments.seed)
     model = build_model(recipe, [problem for problems in sources for problem in problems])
-    freeze(model, recipe)
-    if recipe.int8_products:
-        from .int8 import train_in_int8  # loads the compiler
-
-        train_in_int8(model)
+    economise(model, recipe)
     sources = [learnable(source, problems, model) for source, problems in zip(recipe.train, sources, strict=True)]
     if isinstance(model, EPTXModel) and recipe.start_from:
         sources = [fill_explanations(problems, model) for problems in sources]
-    batches = Batches(sources, model.processor, recipe, arguments.seed)
+    batches = Batches(sources, model, recipe, arguments.seed)
     trainer = SolverTrainer(recipe, dev, model=model, args=arguments, train_dataset=batches)
     checkpoint = last_whole_checkpoint(Path(recipe.output_dir))
     trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))

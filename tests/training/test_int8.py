@@ -1,9 +1,13 @@
 import copy
 
+import pytest
 import torch
+from support import tiny_model
 from torch import nn
 
-from eptx.training.int8 import train_in_int8
+from eptx.training.build import economise
+from eptx.training.int8 import Int8Linear, train_in_int8
+from eptx.training.recipe import Recipe
 
 
 def networks():
@@ -34,3 +38,13 @@ def test_evaluation_and_saved_names_are_unchanged():
     inputs = torch.randn(300, 256)
     assert rounded.eval()(inputs).equal(exact(inputs))
     assert rounded.state_dict().keys() == exact.state_dict().keys()
+
+
+@pytest.mark.parametrize("has_vnni", [True, False])
+def test_only_a_cpu_that_gains_by_it_rounds(has_vnni, monkeypatch, caplog):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_vnni": has_vnni})
+    model = tiny_model()
+    model.large = nn.Linear(256, 256)
+    economise(model, Recipe(start_from="any", train=[{"name": "pen"}], epochs=1, int8_products=True, output_dir="any"))
+    assert isinstance(model.large, Int8Linear) == has_vnni
+    assert ("int8_products is ignored" in caplog.text) != has_vnni
