@@ -40,10 +40,10 @@ class Prefix:
 def _uncached(
     self: TransformerDecoder, inputs: Tensor, context: Context, cache: Any = None, mask: Any = None
 ) -> Tensor:
-    steps, beams = inputs.shape[1], len(inputs) // len(context.mask)
+    steps = inputs.shape[1]
     if cache:
         inputs = cache.inputs = inputs if cache.inputs is None else torch.cat([cache.inputs, inputs], dim=1)
-    keys = _remember(self, context.tensors[0].repeat_interleave(beams, 0), context.mask.repeat_interleave(beams, 0))
+    keys = _remember(self, context.seats.own(context.tensors[0]), context.seats.own(context.mask))
     return _forward(self, inputs, keys, None, mask)[:, -steps:]
 
 

@@ -11,7 +11,7 @@ import torch
 
 from .explanations import DECLINE_REASONS, Explanations
 from .layers.explanation_decoder import Lexicon, Source
-from .layers.expression_decoder import Prepared
+from .layers.expression_decoder import Memory, Prepared
 from .layers.inputs import Reading, TokenBatch
 from .layers.phrase_search import PhraseSearch
 from .layers.search import beam_search
@@ -162,6 +162,19 @@ class Generation:
 
         return list(map(collect, range(len(self.readings))))
 
+    def _prepare(self, memories: dict[str, Memory]) -> dict[str, Prepared]:
+        """With late fusion "both" is the other two views end to end, so their keys serve it."""
+        is_shared = self.config.fusion == "late" and {"both", "explanations"} <= memories.keys()
+        prepared = {
+            name: self._prepared_text if memory is self.text else self.model.prepare(memory)
+            for name, memory in memories.items()
+            if not (is_shared and name == "both")
+        }
+        if is_shared:
+            context = self._prepared_text.context.followed_by(prepared["explanations"].context)
+            prepared = {"both": self.model.expression_decoder.prepare(memories["both"], context=context), **prepared}
+        return prepared
+
     def _write_programs(self, predictions: Sequence[Prediction], view: str, alone: bool) -> None:
         """Phase 2. Unless `view` is to be read `alone`, the others that the ranking weighs score its programs too."""
         model, weights = self.model, self.config.ranking_weights or {}
@@ -177,10 +190,7 @@ class Generation:
                 recombined[row] = self.processor.recombine(each.reading, blank)
         others = [] if alone else [name for name in ("text", "explanations") if weights.get(name) and name != view]
         memories = model.views([view, *others], self.text, self.readings, recombined)
-        prepared = {
-            name: self._prepared_text if memory is self.text else model.prepare(memory)
-            for name, memory in memories.items()
-        }
+        prepared = self._prepare(memories)
         found = model.search_programs(prepared[view], self.readings, self.counts, view)
         if "text" in others:
             for row, each in enumerate(predictions):

@@ -13,11 +13,12 @@ from .algebra.program import to_program, to_system
 from .algebra.system import System
 from .configuration_shared import SolverConfig
 from .hub import HubMixin
-from .layers.backbones import DecoderBody, PretrainedDecoder, encode_packed, encoder_of
+from .layers.backbones import DecoderBody, PretrainedDecoder, encoder_of
 from .layers.expression_decoder import IGNORE, ExpressionDecoder, Memory, Prepared
 from .layers.grammar import Grammar
 from .layers.inputs import Reading, TokenBatch, pad, position_mask
 from .layers.operands import Triple
+from .layers.packing import PACKED_ATTENTION, encode_packed
 from .layers.program_search import ProgramSearch
 from .layers.search import beam_search
 from .layers.transformer import TransformerDecoder, normalised
@@ -40,6 +41,8 @@ class SolverModel(HubMixin):
     def __init__(self, config: SolverConfig, body: DecoderBody | None = None) -> None:
         super().__init__(config)
         self.encoder = encoder_of(AutoModel.from_config(config.encoder_config))
+        if config.pack_sequences:
+            self.encoder.set_attn_implementation(PACKED_ATTENTION)
         shape = config.decoder_shape
         self.expression_decoder = ExpressionDecoder(
             body or TransformerDecoder(shape, config.decoder_layers, config.share_decoder_layers),
@@ -76,7 +79,7 @@ class SolverModel(HubMixin):
         """(batch, length, hidden), scaled alike whatever the encoder."""
         is_joint = tokens.segments is not None
         if self.config.pack_sequences and not is_joint:
-            states = encode_packed(self.encoder, tokens.input_ids, tokens.mask, tokens.lengths)
+            states = encode_packed(self.encoder, tokens.input_ids, tokens.lengths)
         else:
             has_segments = is_joint and getattr(self.encoder.config, "type_vocab_size", 0) > 1
             segments = {"token_type_ids": tokens.segments} if has_segments else {}
@@ -107,7 +110,7 @@ class SolverModel(HubMixin):
 
     def check_every(self) -> int:
         """How many tokens a search goes between looks at what has finished, each of which stalls an accelerator."""
-        return 2 if self.device.type == "cpu" else 8
+        return 1 if self.device.type == "cpu" else 8
 
     def search_programs(
         self, prepared: Prepared, readings: Sequence[Reading], counts: Sequence[int], view: str
@@ -135,6 +138,6 @@ class SolverModel(HubMixin):
         for start in range(0, len(waiting), 64):
             rows, chunk = zip(*waiting[start : start + 64], strict=True)
             programs = pad([each.steps for each in chunk], (IGNORE,) * 3, self.device)
-            scores = self.expression_decoder(prepared.select(torch.tensor(rows, device=self.device)), programs)
+            scores = self.expression_decoder(prepared.read_by(torch.tensor(rows, device=self.device)), programs)
             for each, score in zip(chunk, scores.tolist(), strict=True):
                 each.log_probs[view] = score

@@ -3,8 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
+
+import torch
 
 from .algebra.quantities import MAX_DIGITS, read_quantities
 from .configuration_shared import SolverConfig
@@ -66,6 +69,20 @@ def _read(processor: EPTXProcessor, text: str) -> Reading:
     return processor.read(text)
 
 
+def _run_batches(
+    generate: Callable[[list[int]], list[Prediction]], batches: list[list[int]], device: torch.device
+) -> list[list[Prediction]]:
+    """On a CPU two batches run at once, on half of torch's threads each: a search is too fine-grained to share out."""
+    threads = torch.get_num_threads()
+    if device.type != "cpu" or min(threads, len(batches)) < 2:
+        return list(map(generate, batches))
+    try:
+        with ThreadPoolExecutor(2, initializer=torch.set_num_threads, initargs=(threads // 2,)) as pool:
+            return list(pool.map(generate, batches))
+    finally:
+        torch.set_num_threads(threads)  # the workers' count had become the default for new threads
+
+
 def predict(
     model: SolverModel,
     texts: Sequence[str],
@@ -79,10 +96,14 @@ def predict(
     order = sorted(
         (row for row, each in enumerate(predictions) if not each.message), key=lambda row: len(readings[row].offsets)
     )
-    for start in range(0, len(order), batch_size):
-        rows = order[start : start + batch_size]
+    # The longest go first, so that two workers end together.
+    batches = [order[start : start + batch_size] for start in range(0, len(order), batch_size)][::-1]
+
+    def generate(rows: list[int]) -> list[Prediction]:
         given = [explanations[row] for row in rows] if explanations else None
-        found = model.generate(**processor([readings[row] for row in rows]), explanations=given, **options)
+        return model.generate(**processor([readings[row] for row in rows]), explanations=given, **options)
+
+    for rows, found in zip(batches, _run_batches(generate, batches, model.device), strict=True):
         for row, prediction in zip(rows, found, strict=True):
             predictions[row] = prediction
     return predictions

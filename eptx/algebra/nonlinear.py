@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,6 +14,7 @@ MAX_ROOTS = 8  # Bézout's bound on the number of roots
 MAX_UNKNOWNS = 4
 MAX_COEFFICIENT_BITS = 160
 _PRECISION = 60
+_SYMPY = threading.Lock()  # its working precision and its cache of roots are global
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,13 @@ def real_roots(
         or any(bits(factor) > MAX_COEFFICIENT_BITS for each in equations for factor in each.values())
     ):
         raise TooMuchWork(f"a nonlinear system may have {MAX_UNKNOWNS} unknowns, {MAX_ROOTS} roots and modest numbers")
+    with _SYMPY:
+        return _search_roots(equations, nonzero, count)
+
+
+def _search_roots(
+    equations: Sequence[Polynomial], nonzero: Sequence[Polynomial], count: int
+) -> list[tuple[Value, ...]] | None:
     import sympy  # slow to import, and most systems are linear
 
     symbols = [sympy.Symbol(f"t{index}") for index in range(count)]

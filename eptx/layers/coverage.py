@@ -6,6 +6,7 @@ from torch.nn import functional as F
 
 from ..algebra.operators import OPERATORS, Kind
 from .operands import OperandTable
+from .seats import Seats
 
 _MOST_COUNTED = 4
 
@@ -35,12 +36,12 @@ class Coverage(nn.Module):
         offered = torch.cat([exists[:, : table.steps_start], results], dim=1) & (index >= table.unknowns_start)
         return offered[:, None] & ~taken & (index < table.steps_start + torch.arange(steps, device=device)[:, None])
 
-    def summary(self, pending: Tensor, vectors: Tensor) -> Tensor:
-        """For each step's input: how much is pending, and the next number. vectors: (rows, table, hidden)."""
+    def summary(self, pending: Tensor, vectors: Tensor, seats: Seats) -> Tensor:
+        """For each step's input: how much is pending, and the next number. vectors: (problems, table, hidden)."""
         groups = pending.split(self.group_sizes, dim=-1)[1:]
         counts = [each.sum(dim=-1).clamp(max=_MOST_COUNTED) + i * (_MOST_COUNTED + 1) for i, each in enumerate(groups)]
-        choice = _first(groups[1]).reshape(len(vectors), -1, self.table.max_numbers).to(vectors.dtype)
-        number = (choice @ vectors[:, self.table.numbers_start : self.table.steps_start]).view(*pending.shape[:2], -1)
+        numbers = vectors[:, self.table.numbers_start : self.table.steps_start]
+        number = seats.products(_first(groups[1]).to(vectors.dtype), numbers.mT)
         return 8 * (self.count_embedding(torch.stack(counts)).sum(dim=0) + number * self.next_number_gate.weight)
 
     def bias(self, pending: Tensor, given: Tensor, first: Tensor | None) -> Tensor:

@@ -8,6 +8,7 @@ from torch.nn import functional as F
 
 from .backbones import DecoderBody
 from .expression_decoder import IGNORE, MASKED
+from .seats import Seats
 from .transformer import Context, normalised, position_encoding
 
 _REACH = 12  # tokens on each side of a number that have a copy bias of their own
@@ -33,15 +34,21 @@ class Source:
     """The text as something to attend to and copy from."""
 
     context: Context
-    keys: Tensor  # (rows, length, pointer)
-    gate_values: Tensor  # (rows, length)
-    copyable: Tensor  # (rows, length)
-    token_ids: Tensor  # (rows, length)
-    columns: Tensor  # (rows, length): the choice that copying each token counts towards
+    keys: Tensor  # (problems, length, pointer)
+    gate_values: Tensor  # (problems, length)
+    copyable: Tensor  # (problems, length)
+    token_ids: Tensor  # (problems, length)
+    columns: Tensor  # (problems, length): the choice that copying each token counts towards
 
-    def select(self, rows: Tensor) -> "Source":
-        tensors = (getattr(self, each.name).index_select(0, rows) for each in fields(self)[1:])
-        return Source(self.context.select(rows), *tensors)
+    @property
+    def seats(self) -> Seats:
+        return self.context.seats
+
+    def read_by(self, owners: Tensor) -> "Source":
+        """For phrases of the problems `owners`."""
+        context, kept = self.context.read_by(owners)
+        tensors = (getattr(self, each.name) for each in fields(self)[1:])
+        return Source(context, *(each if kept is None else each.index_select(0, kept) for each in tensors))
 
 
 @dataclass
@@ -54,7 +61,8 @@ class Lexicon:
 
     def choices(self, source: Source) -> Tensor:
         """The token of each choice, (rows, vocabulary + length)."""
-        return torch.cat([self.token_ids.expand(len(source.token_ids), -1), source.token_ids], dim=1)
+        copied = source.seats.own(source.token_ids)
+        return torch.cat([self.token_ids.expand(len(copied), -1), copied], dim=1)
 
 
 class ExplanationDecoder(nn.Module):
@@ -92,7 +100,7 @@ class ExplanationDecoder(nn.Module):
         )
 
     def embed(self, lexicon: Lexicon, prompts: Prompts, token_ids: Tensor, first_position: int) -> Tensor:
-        """token_ids: (rows * beams, steps) -> (rows * beams, steps, input size)"""
+        """token_ids: (rows, steps) -> (rows, steps, input size)"""
         inputs = lexicon.embeddings(token_ids)
         if not self.is_pretrained:
             inputs = self.token_input(normalised(inputs))
@@ -100,31 +108,33 @@ class ExplanationDecoder(nn.Module):
             inputs = inputs + positions[first_position:] / 2
         if prompts.vectors is None:
             return inputs
-        vectors = self.prompt_input(prompts.vectors) / 2
-        return inputs + vectors.repeat_interleave(len(inputs) // len(vectors), dim=0)[:, None]
+        return inputs + self.prompt_input(prompts.vectors)[:, None] / 2
 
     def probabilities(self, lexicon: Lexicon, source: Source, anchors: Tensor, hidden: Tensor, fed: Tensor) -> Tensor:
         """(rows, n, vocabulary + length), from hidden (rows, n, hidden) and the tokens just fed (rows, n)."""
         features = torch.cat([hidden, normalised(lexicon.embeddings(fed))], dim=-1)
         distance = torch.arange(source.keys.shape[1], device=hidden.device) - anchors[:, None]
         buckets = torch.where(anchors[:, None] < 0, 0, distance.clamp(-_REACH, _REACH) + _REACH + 1)
-        scores = self.copy_query(features) @ source.keys.mT * source.keys.shape[-1] ** -0.5
+        scores = source.seats.products(self.copy_query(features), source.keys) * source.keys.shape[-1] ** -0.5
         scores = scores.float() + 10 * self.distance_bias(buckets).mT
-        attention = scores.masked_fill(~source.copyable[:, None], MASKED).softmax(dim=-1)
-        gate = torch.sigmoid(self.gate(features) + (attention * source.gate_values[:, None]).sum(-1, keepdim=True))
+        copyable, gate_values, columns = (
+            source.seats.own(each)[:, None] for each in (source.copyable, source.gate_values, source.columns)
+        )
+        attention = scores.masked_fill(~copyable, MASKED).softmax(dim=-1)
+        gate = torch.sigmoid(self.gate(features) + (attention * gate_values).sum(-1, keepdim=True))
         logits = F.linear(self.word_output(hidden), lexicon.vectors, self.word_bias.weight[:, 0]).float()
         generated = F.pad(gate * logits.softmax(dim=-1), (0, attention.shape[-1]))
-        return generated.scatter_add(-1, source.columns[:, None].expand_as(attention), (1 - gate) * attention)
+        return generated.scatter_add(-1, columns.expand_as(attention), (1 - gate) * attention)
 
     def skip_chances(self, lexicon: Lexicon, source: Source, prompts: Prompts) -> Tensor:
         """(rows,): the chance of the empty phrase."""
-        source = source.select(prompts.owners)
+        source = source.read_by(prompts.owners)
         hidden = self.body(self.embed(lexicon, prompts, prompts.token_ids, 0), source.context)[:, -1:]
         return self.probabilities(lexicon, source, prompts.anchors, hidden, prompts.token_ids[:, -1:])[:, 0, 0]
 
     def forward(self, lexicon: Lexicon, source: Source, prompts: Prompts, targets: Tensor, smoothing: float) -> Tensor:
         """The summed loss of targets (rows, steps), padded with IGNORE. A token out of reach costs nothing."""
-        source = source.select(prompts.owners)
+        source = source.read_by(prompts.owners)
         fed = torch.cat([prompts.token_ids, targets[:, :-1].clamp(min=0)], dim=1)
         steps = targets.shape[1]
         hidden = self.body(self.embed(lexicon, prompts, fed, 0), source.context)[:, -steps:]

@@ -1,6 +1,6 @@
 """The expression-pointer decoder: each step picks an operator and points at its operands."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Any
 
 import torch
@@ -11,7 +11,8 @@ from ..algebra.operators import FIND, OPERATORS, ORD, TAR
 from .backbones import DecoderBody
 from .coverage import Coverage
 from .operands import MAX_CANDIDATE_TOKENS, TRIMS, OperandTable
-from .transformer import Context, gather_rows, normalised, position_encoding
+from .seats import Seats
+from .transformer import Context, normalised, position_encoding
 
 IGNORE = -100
 _QUESTION_TOKENS = 10
@@ -45,20 +46,24 @@ class Prepared:
     exists: Tensor  # (batch, positions_start + text length * TRIMS)
     rank_logits: Tensor  # (batch, constants or 0)
 
-    def select(self, rows: Tensor) -> "Prepared":
-        tensors = {
-            name: getattr(self, name).index_select(0, rows) for name in ("vectors", "keys", "exists", "rank_logits")
-        }
-        return replace(self, context=self.context.select(rows), **tensors)
+    @property
+    def seats(self) -> Seats:
+        return self.context.seats
+
+    def read_by(self, owners: Tensor) -> "Prepared":
+        """For programs of the problems `owners`."""
+        context, kept = self.context.read_by(owners)
+        tensors = self.vectors, self.keys, self.exists, self.rank_logits
+        return Prepared(context, self.operators, *(each if kept is None else each[kept] for each in tensors))
 
 
 @dataclass
 class StepStates:
     """The decoder's state before each of its latest steps."""
 
-    hidden: Tensor  # (rows * beams, steps, hidden)
-    step_keys: Tensor  # (rows * beams, all earlier steps, pointer): their results as targets
-    pending: Tensor  # (rows * beams, steps, positions_start or 0): see Coverage
+    hidden: Tensor  # (n, steps, hidden)
+    step_keys: Tensor  # (n, all earlier steps, pointer): their results as targets
+    pending: Tensor  # (n, steps, positions_start or 0): see Coverage
 
     def select(self, index: Tensor) -> "StepStates":
         return StepStates(self.hidden[index], self.step_keys[index], self.pending[index])
@@ -108,8 +113,11 @@ class ExpressionDecoder(nn.Module):
         self.noun_key = nn.Linear(hidden_size, TRIMS * pointer_size)
         self.noun_length_bias = nn.Embedding(MAX_CANDIDATE_TOKENS, 1)
 
-    def prepare(self, memory: Memory, operator_words: Tensor | None = None) -> Prepared:
-        """`operator_words` (operators, hidden) are pretrained embeddings that the learned ones adjust."""
+    def prepare(self, memory: Memory, operator_words: Tensor | None = None, context: Context | None = None) -> Prepared:
+        """`operator_words` (operators, hidden) are pretrained embeddings that the learned ones adjust.
+
+        `context` is that of `memory`, if it is already known.
+        """
         table, (count, text_length, _) = self.table, memory.position_mask.shape
         tokens = memory.states[:, :text_length]
         constants = self.constant_embedding.weight * self.scale
@@ -132,7 +140,7 @@ class ExpressionDecoder(nn.Module):
         if operator_words is not None:
             operators = operators + normalised(operator_words)
         return Prepared(
-            self.body.remember(memory.states, memory.mask),
+            context or self.body.remember(memory.states, memory.mask),
             operators,
             torch.cat([*static(*vectors[:3]), vectors[3].expand(count, -1, -1), vectors[4]], dim=1),
             torch.cat([*static(*map(self.operand_key, vectors[:3])), noun_keys], dim=1),
@@ -156,15 +164,15 @@ class ExpressionDecoder(nn.Module):
         return 2 * self.rank_head(normalised((weights[:, None].to(tokens.dtype) @ tokens)[:, 0]))
 
     def _operand_vectors(self, prepared: Prepared, operands: Tensor) -> Tensor:
-        """(rows * beams, steps) -> (rows * beams, steps, hidden)"""
+        """(n, steps) -> (n, steps, hidden)"""
         start = self.table.positions_start
         index = torch.where(operands >= start, start + (operands - start) // TRIMS, operands)
-        return gather_rows(prepared.vectors, index.reshape(len(prepared.vectors), -1)).view(*operands.shape, -1)
+        return prepared.seats.look_up(prepared.vectors, index)
 
     def decode(
         self, prepared: Prepared, previous: Tensor, cache: Any = None, before: StepStates | None = None
     ) -> StepStates:
-        """previous: (rows * beams, steps, 3), the step before each, where END stands before the first.
+        """previous: (n, steps, 3), the step before each, where END stands before the first.
 
         Given the `cache` and the states of the call `before`, only the last step is computed.
         """
@@ -175,9 +183,8 @@ class ExpressionDecoder(nn.Module):
         inputs = self.step_input(torch.cat([operators, *operands], dim=-1))
         pending = previous[:, start:, :0]
         if self.coverage:
-            exists = prepared.exists.repeat_interleave(len(previous) // len(prepared.exists), dim=0)
-            pending = self.coverage.pending(exists, previous)[:, start:]
-            inputs = inputs + self.coverage.summary(pending, prepared.vectors)
+            pending = self.coverage.pending(prepared.seats.own(prepared.exists), previous)[:, start:]
+            inputs = inputs + self.coverage.summary(pending, prepared.vectors, prepared.seats)
         hidden = self.body(inputs, prepared.context, cache)
         step_keys = (
             torch.cat([before.step_keys, self.step_key(hidden)], dim=1) if before else self.step_key(hidden[:, 1:])
@@ -190,23 +197,23 @@ class ExpressionDecoder(nn.Module):
     def operand_log_probs(
         self, prepared: Prepared, states: StepStates, operators: Tensor, first: Tensor | None
     ) -> Tensor:
-        """(rows * beams, steps, table width), for the first operand or, given `first`, the second.
+        """(n, steps, table width), for the first operand or, given `first`, the second.
 
-        operators, first: (rows * beams, steps).
+        operators, first: (n, steps).
         """
         hidden, step_keys = states.hidden, states.step_keys
-        table, (count, steps, _) = self.table, hidden.shape
+        table, steps = self.table, hidden.shape[1]
         given = [hidden, F.embedding(operators, prepared.operators)]
         given += [] if first is None else [self._operand_vectors(prepared, first)]
         queries = (
             self.operand_queries[first is not None](torch.cat(given, dim=-1) if self.sequential else hidden)
             * step_keys.shape[-1] ** -0.5
         )
-        fixed = (queries.reshape(len(prepared.keys), -1, queries.shape[-1]) @ prepared.keys.mT).view(count, steps, -1)
+        fixed = prepared.seats.products(queries, prepared.keys)
         earlier = F.pad(queries @ step_keys.mT, (0, table.max_steps - step_keys.shape[1]))
         logits = torch.cat([fixed[..., : table.steps_start], earlier, fixed[..., table.steps_start :]], dim=-1).float()
         if first is not None and prepared.rank_logits.shape[1]:
-            ranks = prepared.rank_logits.repeat_interleave(count // len(prepared.keys), dim=0)[:, None]
+            ranks = prepared.seats.own(prepared.rank_logits)[:, None]
             is_query = (operators == OPERATORS.index(ORD)) | (operators == OPERATORS.index(FIND))
             logits = logits + F.pad(ranks * is_query[..., None], (0, logits.shape[-1] - ranks.shape[-1]))
         if self.coverage:
@@ -225,15 +232,15 @@ class ExpressionDecoder(nn.Module):
                 bias = self.noun_length_bias(length.clamp(0, MAX_CANDIDATE_TOKENS - 1))[..., 0] * self.scale
                 logits = logits + bias * points_at_text
             allowed = torch.where(points_at_text, in_text, allowed)
-        allowed = allowed & prepared.exists.repeat_interleave(count // len(prepared.exists), dim=0)[:, None]
+        allowed = allowed & prepared.seats.own(prepared.exists)[:, None]
         return logits.masked_fill(~allowed, MASKED).log_softmax(dim=-1)
 
     def forward(
         self, prepared: Prepared, programs: Tensor, smoothing: float = 0.0, query_weight: float = 1.0
     ) -> Tensor:
-        """The log probability of each program, (rows * beams,); with `smoothing`, minus its smoothed loss.
+        """The log probability of each program, (n,); with `smoothing`, minus its smoothed loss.
 
-        programs: (rows * beams, steps, 3), padded with IGNORE. `query_weight` stresses the choice of a rank: one
+        programs: (n, steps, 3), padded with IGNORE. `query_weight` stresses the choice of a rank: one
         token of many, on which the whole answer turns.
         """
         steps = programs.clamp(min=0)

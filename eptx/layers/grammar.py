@@ -18,7 +18,7 @@ _TAR, _VAR = OPERATORS.index(TAR), OPERATORS.index(VAR)
 
 @dataclass
 class Progress:
-    """Each tensor's first axis is rows * beams."""
+    """Each tensor has an entry for each of n hypotheses."""
 
     may_declare: Tensor  # (n, 2): VAR, TAR
     needs_declaration: Tensor  # (n,): the row has no unknowns but those it declares

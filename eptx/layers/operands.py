@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from ..algebra.operators import END, OPERATORS, TAR
 from ..algebra.program import Operand, Position, Result, Step
@@ -27,19 +28,19 @@ class OperandTable:
     max_numbers: int
     max_steps: int
 
-    @property
+    @cached_property
     def unknowns_start(self) -> int:
         return len(self.constants)
 
-    @property
+    @cached_property
     def numbers_start(self) -> int:
         return self.unknowns_start + self.max_unknowns
 
-    @property
+    @cached_property
     def steps_start(self) -> int:
         return self.numbers_start + self.max_numbers
 
-    @property
+    @cached_property
     def positions_start(self) -> int:
         return self.steps_start + self.max_steps
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from .explanation_decoder import ExplanationDecoder, Lexicon, Prompts, Source
-from .search import NEVER, flat_rows
+from .search import NEVER
 
 _LONGEST_STUTTER = 8
 
@@ -34,48 +34,41 @@ class PhraseSearch:
     ) -> None:
         self.decoder = decoder
         self.lexicon = lexicon
-        self.source = source.select(prompts.owners)
-        self.tokens = lexicon.choices(self.source)  # (rows, choices)
+        self.source = source.read_by(prompts.owners)
         self.prompts = prompts
         self.required = required
         self.max_tokens = max_tokens
         self.block_stutter = block_stutter
         self.cache = decoder.body.new_cache()
-        self.beams = 1
-        self.history = prompts.token_ids[:, :0]  # (rows * beams, length)
+        self.tokens = lexicon.choices(self.source)  # (n, choices)
+        self.history = prompts.token_ids[:, :0]  # (n, length)
 
     def log_probs(self) -> Tensor:
         length = self.history.shape[1]
         fed = self.history[:, -1:] if length else self.prompts.token_ids
         position = self.prompts.token_ids.shape[1] + length - fed.shape[1]
         inputs = self.decoder.embed(self.lexicon, self.prompts, fed, position)
-        hidden = self.decoder.body(inputs, self.source.context, self.cache)[:, -1].unflatten(0, (-1, self.beams))
+        hidden = self.decoder.body(inputs, self.source.context, self.cache)[:, -1:]
         probabilities = self.decoder.probabilities(
-            self.lexicon, self.source, self.prompts.anchors, hidden, fed[:, -1].view(-1, self.beams)
-        )
+            self.lexicon, self.source, self.prompts.anchors, hidden, fed[:, -1:]
+        )[:, 0]
         is_end = torch.arange(probabilities.shape[-1], device=fed.device) == 0
         if length == 0:
-            banned = is_end != ((probabilities[..., :1] > 0.5) & ~self.required[:, None, None])
+            banned = is_end != ((probabilities[:, :1] > 0.5) & ~self.required[:, None])
         elif length == self.max_tokens:
             return torch.where(is_end, probabilities.clamp(min=1e-30).log(), NEVER)
         elif self.block_stutter:
-            repeated = stutters(self.history).unflatten(0, (-1, self.beams))  # (rows, beams, sizes)
-            banned = (self.tokens[:, None, None] == repeated[..., None]).any(dim=2)
+            banned = (self.tokens[:, None] == stutters(self.history)[..., None]).any(dim=1)
         else:
             return probabilities.log()
         return probabilities.log().masked_fill(banned, NEVER)
 
-    def _select(self, index: Tensor) -> None:
-        self.history = self.history[index]
-        self.cache.reorder_cache(index)
-
-    def advance(self, parents: Tensor, choices: Tensor) -> Tensor:
-        if parents.shape[1] > 1:
-            self._select(flat_rows(torch.arange(len(parents), device=parents.device), parents, self.beams))
-        self.beams = parents.shape[1]
-        self.history = torch.cat([self.history, self.tokens.gather(1, choices).view(-1, 1)], dim=1)
+    def ends(self, choices: Tensor) -> Tensor:
         return choices == 0
 
-    def keep(self, rows: Tensor) -> None:
-        self._select(flat_rows(rows, torch.arange(self.beams, device=rows.device), self.beams))
-        self.source, self.prompts, self.tokens = self.source.select(rows), self.prompts.select(rows), self.tokens[rows]
+    def advance(self, parents: Tensor, choices: Tensor, same_rows: bool) -> None:
+        self.history = torch.cat([self.history[parents], self.tokens[parents, choices][:, None]], dim=1)
+        self.cache.reorder_cache(parents)
+        if not same_rows:
+            self.source = self.source.read_by(self.source.seats.owners_of(parents))
+            self.prompts, self.tokens = self.prompts.select(parents), self.tokens.index_select(0, parents)

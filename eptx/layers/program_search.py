@@ -6,19 +6,18 @@ from torch import Tensor
 from ..algebra.operators import END, OPERATORS
 from .expression_decoder import MASKED, ExpressionDecoder, Prepared
 from .grammar import Grammar
-from .search import NEVER, flat_rows
+from .search import NEVER
 
 
 class ProgramSearch:
     def __init__(self, decoder: ExpressionDecoder, prepared: Prepared, grammar: Grammar) -> None:
         self.decoder = decoder
-        self.prepared = prepared
         self.grammar = grammar
         self.cache = decoder.body.new_cache()
         count, device = len(prepared.keys), prepared.keys.device
-        self.beams = 1
         self.place = 0
-        # Each of these has rows * beams entries.
+        self.prepared = prepared
+        # Each of these has an entry for each hypothesis.
         self.steps = torch.zeros(count, 2, 3, dtype=torch.long, device=device)  # the last is being chosen
         self.states = decoder.decode(prepared, self.steps[:, :1], self.cache)
         self.cache_rows = torch.arange(count, device=device)  # the cache is reordered once a step
@@ -45,19 +44,15 @@ class ProgramSearch:
                 operators[:, 0], None if first is None else first[:, 0], log_probs.shape[-1]
             )
             allowed &= log_probs > MASKED / 2
-        return log_probs.masked_fill(~allowed, NEVER).unflatten(0, (-1, self.beams))
+        return log_probs.masked_fill(~allowed, NEVER)
 
-    def _select(self, index: Tensor) -> None:
-        self.steps, self.states, self.cache_rows = self.steps[index], self.states.select(index), self.cache_rows[index]
-        self.grammar.progress = self.grammar.progress.select(index)
+    def ends(self, choices: Tensor) -> Tensor:
+        return (choices == OPERATORS.index(END)) & (self.place == 0)
 
-    def advance(self, parents: Tensor, choices: Tensor) -> Tensor:
-        self._select(flat_rows(torch.arange(len(parents), device=parents.device), parents, self.beams))
-        self.beams = parents.shape[1]
-        self.steps[:, -1, self.place] = choices.flatten()
+    def advance(self, parents: Tensor, choices: Tensor, same_rows: bool) -> None:
+        if not same_rows:
+            self.prepared = self.prepared.read_by(self.prepared.seats.owners_of(parents))
+        self.steps, self.cache_rows = self.steps[parents], self.cache_rows[parents]
+        self.states, self.grammar.progress = self.states.select(parents), self.grammar.progress.select(parents)
+        self.steps[:, -1, self.place] = choices
         self.place += 1
-        return (self.steps[:, -1, 0] == OPERATORS.index(END)).view_as(choices)
-
-    def keep(self, rows: Tensor) -> None:
-        self._select(flat_rows(rows, torch.arange(self.beams, device=rows.device), self.beams))
-        self.prepared = self.prepared.select(rows)

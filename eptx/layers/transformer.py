@@ -9,7 +9,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from .seats import Seats
+
 KeysAndValues = tuple[Tensor, Tensor]  # each (rows, heads, length, head_size)
+_READ_SHARE = 0.6  # above it, copying the keys costs more than attending to idle problems
 
 
 def position_encoding(length: int, size: int, like: Tensor) -> Tensor:
@@ -23,20 +26,25 @@ def normalised(vectors: Tensor) -> Tensor:
     return F.layer_norm(vectors, vectors.shape[-1:])
 
 
-def gather_rows(table: Tensor, index: Tensor) -> Tensor:
-    """(rows, entries, size) at (rows, count) -> (rows, count, size)."""
-    return table.gather(1, index[..., None].expand(-1, -1, table.shape[-1]))
-
-
 @dataclass
 class Context:
     """What a decoder attends to."""
 
-    mask: Tensor  # (rows, length)
-    tensors: list[Tensor]  # each (rows, ...); what they hold is the decoder's business
+    mask: Tensor  # (problems, length)
+    tensors: list[Tensor]  # each (problems, ..., length, size); what they hold is the decoder's business
+    seats: Seats = field(default_factory=Seats)
 
-    def select(self, rows: Tensor) -> "Context":
-        return Context(self.mask[rows], [tensor.index_select(0, rows) for tensor in self.tensors])
+    def followed_by(self, other: "Context") -> "Context":
+        tensors = [torch.cat(pair, dim=-2) for pair in zip(self.tensors, other.tensors, strict=True)]
+        return Context(torch.cat([self.mask, other.mask], dim=1), tensors)
+
+    def read_by(self, owners: Tensor) -> tuple["Context", Tensor | None]:
+        """For sequences of the problems `owners`. Once enough go unread they are dropped, and the rest are named."""
+        kept, renumbered = owners.unique(return_inverse=True)
+        if len(kept) > _READ_SHARE * len(self.mask):
+            return Context(self.mask, self.tensors, Seats.of(owners, len(self.mask))), None
+        tensors = [tensor.index_select(0, kept) for tensor in self.tensors]
+        return Context(self.mask[kept], tensors, Seats.of(renumbered, len(kept))), kept
 
 
 @dataclass
@@ -75,13 +83,19 @@ class Attention(nn.Module):
         keys, values = self.key_value(states).chunk(2, dim=-1)
         return self._split_heads(keys), self._split_heads(values)
 
-    def forward(self, states: Tensor, source: KeysAndValues, mask: Tensor | None, causal: bool = False) -> Tensor:
-        """states: (rows * beams, steps, hidden). A row's beams share its `source` and `mask` (rows, length)."""
-        queries = self._split_heads(self.query(states.reshape(len(source[0]), -1, states.shape[-1])))
-        mixed = F.scaled_dot_product_attention(
-            queries, *source, attn_mask=None if mask is None else mask[:, None, None], is_causal=causal
-        )
-        return self.output(mixed.transpose(1, 2).flatten(2)).view(states.shape)
+    def forward(
+        self, states: Tensor, source: KeysAndValues, mask: Tensor | None, seats: Seats, causal: bool = False
+    ) -> Tensor:
+        """states: (n, steps, hidden). Those of one problem share its `source` and `mask` (problems, length)."""
+        queries = self._split_heads(seats.spread(self.query(states)))
+        if queries.shape[2] == 1 and mask is None:  # on a CPU, a matrix product for each head of each beam is slow
+            weights = ((queries * source[0]).sum(dim=-1, keepdim=True) * queries.shape[-1] ** -0.5).softmax(dim=2)
+            mixed = (weights * source[1]).sum(dim=2, keepdim=True)
+        else:
+            mixed = F.scaled_dot_product_attention(
+                queries, *source, attn_mask=None if mask is None else mask[:, None, None], is_causal=causal
+            )
+        return self.output(seats.collect(mixed.transpose(1, 2).flatten(2)))
 
 
 class DecoderLayer(nn.Module):
@@ -109,7 +123,7 @@ class DecoderLayer(nn.Module):
         self,
         states: Tensor,
         source: KeysAndValues,
-        source_mask: Tensor,
+        context: Context,
         past: KeysAndValues | None,
         mask: Tensor | None,
     ) -> tuple[Tensor, KeysAndValues]:
@@ -117,8 +131,10 @@ class DecoderLayer(nn.Module):
         own = self.self_attention.project(inputs)
         if past:
             own = torch.cat([past[0], own[0]], dim=2), torch.cat([past[1], own[1]], dim=2)
-        states = self._after(0, states, self.self_attention(inputs, own, mask, causal=mask is None and not past))
-        states = self._after(1, states, self.cross_attention(self._before(1, states), source, source_mask))
+        is_causal = mask is None and not past
+        states = self._after(0, states, self.self_attention(inputs, own, mask, Seats(), is_causal))
+        read = self.cross_attention(self._before(1, states), source, context.mask, context.seats)
+        states = self._after(1, states, read)
         return self._after(2, states, self.feedforward(self._before(2, states))), own
 
 
@@ -141,14 +157,14 @@ class TransformerDecoder(nn.Module):
     def forward(
         self, inputs: Tensor, context: Context, cache: StepCache | None = None, mask: Tensor | None = None
     ) -> Tensor:
-        """(rows * beams, steps, hidden) -> the same. Causal, unless `mask` (rows, steps) says what all may see.
+        """(n, steps, hidden) -> the same. Causal, unless `mask` (n, steps) says what all may see.
 
         Once `cache` holds something, one step is fed at a time.
         """
         for depth in range(self.depth):
             index = depth % len(self.layers)
             source = context.tensors[2 * index], context.tensors[2 * index + 1]
-            inputs, own = self.layers[index](inputs, source, context.mask, cache and cache.layers.get(depth), mask)
+            inputs, own = self.layers[index](inputs, source, context, cache and cache.layers.get(depth), mask)
             if cache:
                 cache.layers[depth] = own
         return self.norm(inputs)

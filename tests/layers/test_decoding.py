@@ -4,7 +4,7 @@ from support import LATE, SMALL, TEXTS, tiny_model
 
 from eptx import EPTXModel, NEPTModel
 from eptx.algebra.program import to_program
-from eptx.layers.backbones import encode_packed
+from eptx.layers.packing import encode_packed
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -36,9 +36,32 @@ def test_cached_search_scores_equal_a_full_pass(kind, settings):
         assert proposal.log_probs["again"] == pytest.approx(proposal.log_probs["text"], abs=1e-3)
 
 
-def test_packing_changes_no_vector():
+@pytest.mark.parametrize("settings", [LATE, {"max_steps": 12, "max_explanation_tokens": 6}])
+def test_an_accelerators_search_finds_what_a_cpus_does(settings, monkeypatch):
+    model = tiny_model(**settings)
+    inputs = model.processor(TEXTS)
+    on_cpu = model.generate(**inputs)
+    monkeypatch.setattr(model, "check_every", lambda: 8)
+    for ours, theirs in zip(on_cpu, model.generate(**inputs), strict=True):
+        assert ours.explanations == theirs.explanations
+        assert [each.steps for each in ours.proposals] == [each.steps for each in theirs.proposals] != []
+
+
+def test_shared_keys_score_as_fresh_ones(monkeypatch):
     model = tiny_model(**LATE)
-    tokens = model.processor([*TEXTS, "Who?", "9 pens"])["tokens"]
-    plain = model.encoder(input_ids=tokens.input_ids, attention_mask=tokens.mask).last_hidden_state
-    packed = encode_packed(model.encoder, tokens.input_ids, tokens.mask, tokens.lengths)
-    torch.testing.assert_close(packed[tokens.mask], plain[tokens.mask], atol=1e-5, rtol=1e-4)
+    inputs, decoder = model.processor(TEXTS), model.expression_decoder
+    shared, prepare = model.generate(**inputs), decoder.prepare
+    monkeypatch.setattr(decoder, "prepare", lambda memory, context=None: prepare(memory))
+    for ours, theirs in zip(shared, model.generate(**inputs), strict=True):
+        assert ours.proposals[0].log_probs == pytest.approx(theirs.proposals[0].log_probs, abs=1e-4)
+
+
+@pytest.mark.parametrize(("kind", "copies"), [("bert", 1), ("bert", 40), ("electra", 1)])
+def test_packing_changes_no_vector(kind, copies):
+    model = tiny_model(kind=kind, **LATE | {"word_skip": 0.0})
+    tokens = model.processor([*TEXTS, "Who?", "9 pens"] * copies)["tokens"]
+    packed = encode_packed(model.encoder, tokens.input_ids, tokens.lengths)
+    for attention in (model.encoder.config._attn_implementation, "eager"):
+        model.encoder.set_attn_implementation(attention)
+        plain = model.encoder(input_ids=tokens.input_ids, attention_mask=tokens.mask).last_hidden_state
+        torch.testing.assert_close(packed[tokens.mask], plain[tokens.mask], atol=1e-5, rtol=1e-4)

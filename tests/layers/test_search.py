@@ -12,17 +12,18 @@ CHANCES = torch.tensor([[0.0, 0.6, 0.4], [0.4, 0.3, 0.3], [0.9, 0.05, 0.05]])
 
 class Chain:
     def __init__(self, starts):
-        self.last = torch.tensor(starts)[:, None]
+        self.last = torch.tensor(starts)
+        self.computed = 0
 
     def log_probs(self):
+        self.computed += len(self.last)
         return CHANCES[self.last].log()
 
-    def advance(self, parents, choices):
-        self.last = choices
+    def ends(self, choices):
         return choices == 0
 
-    def keep(self, rows):
-        self.last = self.last[rows]
+    def advance(self, parents, choices, same_rows):
+        self.last = choices
 
 
 def test_a_beam_finds_what_greedy_misses():
@@ -38,6 +39,15 @@ def test_rows_do_not_affect_each_other():
 def test_unfinished_and_distant_beams_are_dropped():
     assert beam_search(Chain([0]), 2, 1) == [[]]
     assert len(beam_search(Chain([2]), 3, 9, margin=1.0)[0]) == 1
+
+
+def test_ended_beams_cost_nothing_and_rare_looks_find_the_same():
+    def paths(found):
+        return [[(score, path[: path.index(0)]) for score, path in row] for row in found]
+
+    often, rarely = Chain([2, 0, 1]), Chain([2, 0, 1])
+    assert paths(beam_search(often, 3, 9)) == paths(beam_search(rarely, 3, 9, check_every=4))
+    assert often.computed < rarely.computed / 2
 
 
 def test_stutters():

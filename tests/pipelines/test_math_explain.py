@@ -1,8 +1,10 @@
 import json
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 
 import datasets
 import pytest
+import torch
 from support import TEXTS
 from transformers import pipeline
 
@@ -37,6 +39,17 @@ def test_any_collection_gives_a_list_and_an_iterator_a_stream(solve):
     assert next(stream) == expected[0]
     assert len(list(stream)) == 19
     assert solve([]) == []
+
+
+def test_batches_on_two_threads_keep_their_order_and_torchs_setting(solve):
+    before, expected = torch.get_num_threads(), [solve(text) for text in TEXTS]
+    torch.set_num_threads(2)
+    try:
+        assert solve(TEXTS * 3, batch_size=2) == expected * 3
+        with ThreadPoolExecutor() as pool:
+            assert torch.get_num_threads() == pool.submit(torch.get_num_threads).result() == 2
+    finally:
+        torch.set_num_threads(before)
 
 
 @pytest.mark.parametrize(
