@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from .algebra.nonlinear import Value
+from .algebra.quantities import DOUBTFUL_COMMA
 from .asking import asked_chances
 from .configuration_shared import SolverConfig
 from .explanations import DECLINE_REASONS
@@ -76,7 +77,10 @@ def judge(prediction: Prediction, config: SolverConfig) -> Verdict:
     chances = asked_chances(prediction, config.asked_weights)
     evidence = _evidence(prediction, chances, ranked)
     confidence = _confidence(evidence, config.confidence_weights) * (1 - doubt)
-    is_sure = confidence >= config.solved_threshold
+    if comma := DOUBTFUL_COMMA.search(prediction.reading.text):
+        confidence /= 2
+        reason = f"{comma[0]} was read as two numbers: write {comma[0].replace(',', '.')} if it is a decimal"
+    is_sure = confidence >= config.solved_threshold and not comma
     return Verdict(
         prediction,
         best,

@@ -51,6 +51,16 @@ def test_doubt_lowers_the_status(doubt, status):
     assert (found["message"] is None) == (status == "solved")
 
 
+def test_a_comma_that_may_be_a_decimal_point_is_named():
+    found = result("2,5 kg and 4 kg", {"X0 = N0 + N2": -0.01})
+    assert found["status"] == "unsure" and "write 2.5" in found["message"]
+
+
+@pytest.mark.parametrize("text", ["2,500 kg", "2, 5 and 4", "2,5,14", "the point (12,5)", "1.5,2 and 3", "1,1/2"])
+def test_other_commas_raise_no_doubt(text):
+    assert result(text, {"X0 = N0": -0.01})["status"] == "solved"
+
+
 def test_edited_explanations_have_their_own_ranking():
     config = EPTXConfig(ranking_weights={"both": 1.0, "negative": -3.0}, edit_weights={"both": 1.0})
     programs = {"X0 = N0 - N1": -0.5, "X0 = N1 - N0": -1.0}

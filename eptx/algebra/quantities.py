@@ -51,6 +51,8 @@ _NUMBER = re.compile(
     |(?P<half>{korean.HALF})""",
     re.IGNORECASE | re.VERBOSE,
 )
+# 2,5 may be a decimal or two numbers. A longer run, or a pair in brackets, is a list.
+DOUBTFUL_COMMA = re.compile(r"(?<![\d(\[])(?<!\d[,.])\d+,\d{1,2}(?!\d|[,./]\d)")
 _ENGLISH_ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th)\b")
 
 
