@@ -12,10 +12,11 @@ from ..layers.inputs import Label, Reading
 from ..modeling_shared import SolverModel
 from .augmentation import blur_explanations, cut_sentence, swap_explanations
 from .build import obstacle
+from .mistyping import mistype
 from .recipe import Recipe
 from .rewording import Names, renumber, restyle, reverse_question, reverse_relation
 
-_BATCHES_SORTED_TOGETHER = 40
+_STEPS_SORTED_TOGETHER = 40
 
 
 def _draw(problems: Sequence[Problem], passes: float, rng: random.Random) -> list[tuple[float, Problem]]:
@@ -26,22 +27,27 @@ def _draw(problems: Sequence[Problem], passes: float, rng: random.Random) -> lis
 
 
 class Batches(Dataset[dict[str, Any]]):
-    def __init__(self, sources: Sequence[Sequence[Problem]], model: SolverModel, recipe: Recipe, seed: int) -> None:
+    def __init__(
+        self, sources: Sequence[Sequence[Problem]], model: SolverModel, recipe: Recipe, seed: int, processes: int = 1
+    ) -> None:
         self.model, self.processor = model, model.processor
-        self.names = Names([each for problems in sources for each in problems])
         self.augmentation = recipe.augmentation
+        self.names = Names([each for problems in sources for each in problems] if self.augmentation.rename_rate else [])
         self.seed = seed
         rng, size = random.Random(seed), recipe.batch_size
         weighted = zip(sources, recipe.train, strict=True)
         timed = [each for problems, source in weighted for each in _draw(problems, source.weight * recipe.epochs, rng)]
         stream = [problem for _, problem in sorted(timed, key=lambda each: each[0])]
+        pool_size = size * processes * _STEPS_SORTED_TOGETHER
         self.batches: list[list[Problem]] = []
-        for start in range(0, len(stream), size * _BATCHES_SORTED_TOGETHER):
-            pool = stream[start : start + size * _BATCHES_SORTED_TOGETHER]
+        for start in range(0, len(stream), pool_size):
+            pool = stream[start : start + pool_size]
             if recipe.group_by_length:
                 pool.sort(key=lambda each: len(each.text) * rng.uniform(0.85, 1.15))
             batches = [pool[index : index + size] for index in range(0, len(pool), size)]
-            self.batches += rng.sample(batches, len(batches))
+            # A step waits for its slowest process, so its batches are of like length too.
+            steps = [batches[index : index + processes] for index in range(0, len(batches), processes)]
+            self.batches += [batch for step in rng.sample(steps, len(steps)) for batch in step]
 
     def __len__(self) -> int:
         return len(self.batches)
@@ -57,6 +63,9 @@ class Batches(Dataset[dict[str, Any]]):
         ):
             if rate and problem.system and rng.random() < rate:
                 changed = change(changed, rng)
+        # Texts to decline are mistyped too, or a slip would mark a text as solvable.
+        if rates.mistype_rate and rng.random() < rates.mistype_rate:
+            changed = mistype(changed, rng)
         return problem if changed is problem or obstacle(changed, self.model) else changed
 
     def _example(self, problem: Problem, rng: random.Random) -> tuple[Reading, Label]:

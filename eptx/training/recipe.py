@@ -36,6 +36,7 @@ class Augmentation(_Strict):
     renumber_rate: float = Field(default=0.0, ge=0, le=1)
     reverse_rate: float = Field(default=0.0, ge=0, le=1)
     restyle_rate: float = Field(default=0.0, ge=0, le=1)
+    mistype_rate: float = Field(default=0.0, ge=0, le=1)
 
 
 class Recipe(_Strict):

@@ -3,29 +3,22 @@
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import NamedTuple
 
 from ..algebra.nonlinear import is_negative
 from ..algebra.operators import ADD, ORD, SUBTRACT
-from ..algebra.quantities import read_quantities
 from ..algebra.solver import solve
-from ..algebra.system import Constant, Expression, Node, Number, Query, System, leaves
+from ..algebra.system import Constant, Expression, Node, Number, Query, leaves
 from ..datasets_scripts import Problem
 from ..explanations import Explanations
+from .edits import Edit, all_phrases, edited, is_in_candidate
 from .wordings import ASKED_END, DIRECTION, OPPOSITE, OPPOSITES, STYLES
 
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]{2,}\b")
 _LAST_SENTENCE = re.compile(r"(?:[^.?!]|[.?!](?=\S))*.?$")
 _KEPT_VALUES = {0, 1, 2, 12, 60, 100}  # a label may use these where it means the constant
-
-
-class Edit(NamedTuple):
-    start: int
-    end: int
-    text: str
 
 
 def _is_sensible(problem: Problem) -> bool:
@@ -34,43 +27,17 @@ def _is_sensible(problem: Problem) -> bool:
     return any(not any(map(is_negative, root)) for root in roots)
 
 
-def _edited(problem: Problem, edits: Iterable[Edit], **changes: object) -> Problem:
-    """`problem` itself if the edits disturb its numbers. Answers are dropped: training reads only the program."""
-    edits, text = sorted(edits), problem.text
-    for edit in reversed(edits):
-        text = text[: edit.start] + edit.text + text[edit.end :]
-
-    def moved(offset: int) -> int:
-        return offset + sum(len(each.text) - each.end + each.start for each in edits if each.end <= offset)
-
-    quantities = tuple(read_quantities(text))
-    if [each.start for each in quantities] != [moved(each.start) for each in problem.quantities]:
-        return problem
-    changed = replace(problem, text=text, quantities=quantities, roots=(), answer=None, **changes)  # type: ignore[arg-type]
-    assert changed.system
-    candidates = tuple((moved(start), moved(end)) for start, end in changed.system.candidates)
-    return replace(changed, system=replace(changed.system, candidates=candidates))
-
-
-def _is_in_candidate(system: System, start: int, end: int) -> bool:
-    return any(left < end and start < right for left, right in system.candidates)
-
-
-def _phrases(problem: Problem) -> str:
-    return " ".join(phrase or "" for each in problem.explanations for phrase in (*each.numbers, *each.unknowns))
-
-
 def renumber(problem: Problem, rng: random.Random) -> Problem:
     """Other whole numbers of about the same size, in the same order of size."""
     system = problem.system
     assert system
     asked = leaves(system.query.operand) if system.query else ()
-    kept = set(map(Fraction, [*_KEPT_VALUES, *re.findall(r"\d+", _phrases(problem))]))
+    kept = set(map(Fraction, [*_KEPT_VALUES, *re.findall(r"\d+", all_phrases(problem))]))
     kept |= {problem.quantities[leaf.index].value for leaf in asked if isinstance(leaf, Number)}
     kept |= {
         each.value
         for each in problem.quantities
-        if each.ordinal or not each.text.isdecimal() or _is_in_candidate(system, each.start, each.end)
+        if each.ordinal or not each.text.isdecimal() or is_in_candidate(problem, each.start, each.end)
     }
     if system.query and system.query.operator is not ORD:  # `find` needs one exact value
         return problem
@@ -81,7 +48,7 @@ def renumber(problem: Problem, rng: random.Random) -> Problem:
         return problem
     values = dict(zip(old, sorted(new), strict=True))
     edits = [Edit(each.start, each.end, str(values[each.value])) for each in problem.quantities if each.value in values]
-    changed = _edited(problem, edits)
+    changed = edited(problem, edits)
     return changed if _is_sensible(changed) or not _is_sensible(problem) else problem
 
 
@@ -93,11 +60,11 @@ def reverse_question(problem: Problem) -> Problem:
     question = _LAST_SENTENCE.search(problem.text)
     assert question
     words, rank = list(ASKED_END.finditer(problem.text, question.start())), system.query.operand
-    if len(words) != 1 or _is_in_candidate(system, *words[0].span()) or not isinstance(rank, Constant | Number):
+    if len(words) != 1 or is_in_candidate(problem, *words[0].span()) or not isinstance(rank, Constant | Number):
         return problem
     value = -(rank.value if isinstance(rank, Constant) else problem.quantities[rank.index].value)
     query = Query(ORD, Constant(value))
-    return _edited(problem, [Edit(*words[0].span(), OPPOSITES[words[0][0]])], system=replace(system, query=query))
+    return edited(problem, [Edit(*words[0].span(), OPPOSITES[words[0][0]])], system=replace(system, query=query))
 
 
 def _negated(expression: Expression, number: Number) -> Expression:
@@ -138,21 +105,20 @@ def reverse_relation(problem: Problem, rng: random.Random) -> Problem:
             return problem
         phrase = re.sub(rf"\b{word}\b", OPPOSITES[word], phrase)
         told.append(replace(each, numbers=(*each.numbers[:index], phrase, *each.numbers[index + 1 :])))
-    if equations == system.equations or _is_in_candidate(system, *span):
+    if equations == system.equations or is_in_candidate(problem, *span):
         return problem
     system = replace(system, equations=equations)  # type: ignore[arg-type]
-    changed = _edited(problem, [Edit(*span, OPPOSITES[word])], system=system, explanations=tuple(told))
+    changed = edited(problem, [Edit(*span, OPPOSITES[word])], system=system, explanations=tuple(told))
     return changed if _is_sensible(changed) else problem
 
 
 def restyle(problem: Problem, rng: random.Random) -> Problem:
     """Other endings, levels of politeness and spacing for a Korean text."""
     for pattern, replacements in STYLES:
-        replacement, system = rng.choice(replacements), problem.system
-        assert system
+        replacement = rng.choice(replacements)
         spans = [each.span() for each in pattern.finditer(problem.text)]
-        if spans and rng.random() < 0.5 and not any(_is_in_candidate(system, a - 1, b + 1) for a, b in spans):
-            problem = _edited(problem, [Edit(*span, replacement) for span in spans])
+        if spans and rng.random() < 0.5 and not any(is_in_candidate(problem, a - 1, b + 1) for a, b in spans):
+            problem = edited(problem, [Edit(*span, replacement) for span in spans])
     return problem
 
 
@@ -208,4 +174,4 @@ class Names:
             )
             for each in problem.explanations
         )
-        return _edited(problem, edits, explanations=told)
+        return edited(problem, edits, explanations=told)

@@ -73,7 +73,7 @@ def train(recipe: Recipe) -> Path:
     sources = [learnable(source, problems, model) for source, problems in zip(recipe.train, sources, strict=True)]
     if isinstance(model, EPTXModel) and recipe.start_from:
         sources = [fill_explanations(problems, model) for problems in sources]
-    batches = Batches(sources, model, recipe, arguments.seed)
+    batches = Batches(sources, model, recipe, arguments.seed, arguments.world_size)
     trainer = SolverTrainer(recipe, dev, model=model, args=arguments, train_dataset=batches)
     checkpoint = last_whole_checkpoint(Path(recipe.output_dir))
     trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))

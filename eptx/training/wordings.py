@@ -1,4 +1,4 @@
-"""The English and Korean words that rewording exchanges."""
+"""The English and Korean words that rewording exchanges or adds."""
 
 import re
 
@@ -42,3 +42,47 @@ STYLES: tuple[tuple[re.Pattern[str], tuple[str, ...]], ...] = tuple(
         (r"(?<=\d) ?(?=(?:[kcm]?m|k?g|m?L)[가-힣,])", ("", " ")),
     )
 )
+
+# What people type around an English problem. None of it holds a number or asks for one.
+OPENINGS = [
+    "Solve:",
+    "Problem:",
+    "Question:",
+    "Help please!",
+    "pls help",
+    "hello, I need help with this.",
+    "hey",
+    "Can you solve this?",
+    "This is from my worksheet:",
+    "My teacher gave us this:",
+    "Read carefully.",
+    "Homework:",
+    "Warm-up:",
+    "Challenge!",
+    "Try this.",
+    "I am stuck on this:",
+    "how do i do this",
+    "Solve the word problem.",
+    "For my daughter's maths class:",
+    "Exit ticket:",
+]
+CLOSINGS = [
+    "Show your working.",
+    "Show all work.",
+    "Explain your answer.",
+    "Write an equation and solve it.",
+    "Check your answer.",
+    "Answer: ____",
+    "Draw a picture to help you.",
+    "Answer in a full sentence.",
+    "Include the units.",
+    "thank you",
+    "thx",
+    "pls help",
+    "I'm so confused",
+    "please explain the steps",
+    "its due tomorrow",
+    "No calculators.",
+    "Justify your reasoning.",
+    "any ideas??",
+]
