@@ -19,6 +19,7 @@ from .layers.grammar import Grammar
 from .layers.inputs import Reading, TokenBatch, pad, position_mask
 from .layers.operands import Triple
 from .layers.packing import PACKED_ATTENTION, encode_packed
+from .layers.products import choose_products
 from .layers.program_search import ProgramSearch
 from .layers.search import beam_search
 from .layers.transformer import TransformerDecoder, normalised
@@ -53,6 +54,10 @@ class SolverModel(HubMixin):
             config.track_coverage,
             config.rank_from_question,
         )
+
+    def post_init(self) -> None:
+        super().post_init()
+        choose_products(self)
 
     @classmethod
     def token_settings(cls, tokenizer: PreTrainedTokenizerBase, settings: dict[str, Any]) -> dict[str, Any]:

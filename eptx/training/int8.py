@@ -55,5 +55,5 @@ class Int8Linear(nn.Linear):
 
 def train_in_int8(module: nn.Module) -> None:
     for each in module.modules():
-        if type(each) is nn.Linear and each.bias is not None and min(each.weight.shape) >= _SMALLEST_SIDE:
+        if isinstance(each, nn.Linear) and each.bias is not None and min(each.weight.shape) >= _SMALLEST_SIDE:
             each.__class__ = Int8Linear
