@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ from torch.utils.flop_counter import FlopCounterMode
 from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer, pipeline
 
 from eptx.datasets_scripts import Problem, load_problems
+from eptx.layers.products import OneDNNLinear
 from eptx.metrics.answers import matches
 from eptx.training.batches import Batches
 from eptx.training.build import economise
@@ -88,7 +90,7 @@ def _run(*arguments: str) -> tuple[float, float]:
 
 def measure_cold(solve: Any, problems: Sequence[Problem]) -> Figures:
     commands = ("-c", "from transformers import pipeline"), ("-m", "eptx", "solve", problems[0].text)
-    runs = [[_run(*command)[0] for command in commands] for _ in range(3)]
+    runs = [[_run(*command)[0] for command in commands] for _ in range(5)]
     importing, solving = map(statistics.median, zip(*runs, strict=True))
     return {"import_pipeline_seconds": importing, "eptx_solve_seconds": solving, "extra": solving - importing}
 
@@ -144,6 +146,14 @@ def measure_language_model(solve: Any, problems: Sequence[Problem]) -> Figures:
     }
 
 
+@torch.no_grad()
+def _matrix_rate() -> float:
+    """The better of MKL's and oneDNN's, in float32 operations a second."""
+    inputs = torch.randn(2048, 2048)
+    layers = torch.nn.Linear(2048, 2048), OneDNNLinear(2048, 2048)
+    return 2 * 2048**3 / min(timed(partial(layer, inputs), 9)[0] for layer in layers)
+
+
 def measure_training(solve: Any, problems: Sequence[Problem]) -> Figures:
     """Useful work is the matrix products of the same problems taken one at a time, so with no padding."""
     recipe = load_recipe(
@@ -164,8 +174,7 @@ def measure_training(solve: Any, problems: Sequence[Problem]) -> Figures:
 
     steps()  # compiles
     seconds, _ = timed(steps, 3)
-    left, right = torch.randn(2048, 2048), torch.randn(2048, 2048)
-    peak = 2 * 2048**3 / timed(lambda: left @ right, 9)[0]
+    peak = _matrix_rate()
     model.eval().config.pack_sequences = False  # the counter knows only float products
     with FlopCounterMode(display=False) as counter:
         for batch in batches:

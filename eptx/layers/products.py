@@ -4,8 +4,10 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 _FEWEST_MULTIPLICATIONS = 20_000_000  # below it, preparing a kernel for a new shape costs more than it saves
+_ROW_STEP = 32  # oneDNN keeps a kernel for each shape, and a stream of new ones fragments memory
 
 
 class OneDNNLinear(nn.Linear):
@@ -13,7 +15,10 @@ class OneDNNLinear(nn.Linear):
         is_plain = inputs.is_cpu and inputs.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
         is_large = inputs.numel() * self.out_features >= _FEWEST_MULTIPLICATIONS
         if is_plain and is_large and not torch.is_grad_enabled():  # the operator has no backward pass
-            return torch.ops.mkldnn._linear_pointwise(inputs, self.weight, self.bias, "none", [], "")
+            rows = inputs.flatten(0, -2)
+            padded = F.pad(rows, (0, 0, 0, -len(rows) % _ROW_STEP))
+            outputs = torch.ops.mkldnn._linear_pointwise(padded, self.weight, self.bias, "none", [], "")
+            return outputs[: len(rows)].view(*inputs.shape[:-1], -1)
         return super().forward(inputs)
 
 
