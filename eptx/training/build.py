@@ -10,7 +10,6 @@ from transformers import AutoModel, AutoTokenizer
 
 from ..datasets_scripts import LabelError, Problem, load_problems
 from ..layers.operands import Unrepresentable
-from ..layers.products import cpu_features
 from ..loading import load
 from ..modeling_eptx import EPTXModel
 from ..modeling_nept import NEPTModel
@@ -68,7 +67,7 @@ def _freeze(model: SolverModel, recipe: Recipe) -> None:
 def economise(model: SolverModel, recipe: Recipe) -> None:
     """Applies the recipe's ways to make a step cheaper."""
     _freeze(model, recipe)
-    if recipe.int8_products and cpu_features().get("avx512_vnni"):
+    if recipe.int8_products and torch.cpu.get_capabilities().get("avx512_vnni"):
         from .int8 import train_in_int8  # loads the compiler
 
         train_in_int8(model)

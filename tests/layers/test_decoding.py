@@ -65,3 +65,13 @@ def test_packing_changes_no_vector(kind, copies):
         model.encoder.set_attn_implementation(attention)
         plain = model.encoder(input_ids=tokens.input_ids, attention_mask=tokens.mask).last_hidden_state
         torch.testing.assert_close(packed[tokens.mask], plain[tokens.mask], atol=1e-5, rtol=1e-4)
+
+
+def test_packing_changes_no_gradient():
+    model = tiny_model(**LATE | {"word_skip": 0.0})
+    tokens = model.processor([*TEXTS, "Who?", "9 pens"] * 2)["tokens"]
+    packed = encode_packed(model.encoder, tokens.input_ids, tokens.lengths)
+    plain = model.encoder(input_ids=tokens.input_ids, attention_mask=tokens.mask).last_hidden_state
+    weight, signal = model.get_input_embeddings().weight, torch.randn_like(plain) * tokens.mask[..., None]
+    ours, theirs = (torch.autograd.grad(each, weight, signal)[0] for each in (packed, plain))
+    torch.testing.assert_close(ours, theirs, atol=1e-2, rtol=1e-3)
