@@ -30,7 +30,9 @@ def _phrase_loss(
     }
     lexicon, source = model.phrase_source(tokens, text.states)
     slots = sorted(targets, key=lambda slot: len(targets[slot]))
-    cut = len(slots) * 2 // 3  # the few long phrases would otherwise pad all the others
+    lengths = [len(targets[slot]) for slot in slots]
+    # Two groups, cut where that saves most: the few long phrases would otherwise pad all the others.
+    cut = max(range(1, len(slots)), key=lambda short: short * (lengths[-1] - lengths[short - 1]), default=0)
     loss = text.states.new_zeros((), dtype=torch.float)
     for group in filter(None, (slots[:cut], slots[cut:])):
         padded = pad([targets[slot] for slot in group], IGNORE, model.device)

@@ -68,6 +68,17 @@ class DecoderShape:
     pre_norm: bool
 
 
+class ThriftyDropout(nn.Dropout):
+    """Cuts each 64-bit random number in four, since drawing them is most of what dropout costs a CPU."""
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if not (self.training and 0 < self.p < 1 and inputs.is_cpu):
+            return super().forward(inputs)
+        bits = torch.empty(inputs.numel() // 4 + 1, dtype=torch.int64).random_(-(2**63), None)
+        draws = bits.view(torch.int16)[: inputs.numel()].view(inputs.shape)
+        return inputs * (draws >= int(self.p * 2**16) - 2**15).to(inputs.dtype).div_(1 - self.p)
+
+
 class Attention(nn.Module):
     def __init__(self, shape: DecoderShape) -> None:
         super().__init__()
@@ -110,7 +121,7 @@ class DecoderLayer(nn.Module):
             nn.Linear(shape.feedforward_size, shape.hidden_size),
         )
         self.norms = nn.ModuleList(nn.LayerNorm(shape.hidden_size) for _ in range(3))
-        self.dropout = nn.Dropout(shape.dropout)
+        self.dropout = ThriftyDropout(shape.dropout)
 
     def _before(self, block: int, states: Tensor) -> Tensor:
         return self.norms[block](states) if self.pre_norm else states
