@@ -197,7 +197,7 @@ class EPTXModel(SolverModel):
         losses = {name: loss / len(labels) for name, loss in summed.items()}
         return SolverOutput(loss=torch.stack(list(losses.values())).sum(), losses=losses)
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def generate(
         self,
         tokens: TokenBatch,
@@ -211,7 +211,7 @@ class EPTXModel(SolverModel):
         """
         return Generation(self, tokens.to(self.device), readings).run(explanations or [None] * len(readings), view)
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def explain(self, tokens: TokenBatch, readings: Sequence[Reading], systems: Sequence[System]) -> list[Explanations]:
         """Phrases for the numbers and unknowns of known equations."""
         counts = [each.free_unknowns for each in systems]

@@ -51,7 +51,7 @@ class NEPTModel(SolverModel):
         loss = self.program_loss(self._memory(tokens.to(self.device), readings), systems, readings) / len(labels)
         return SolverOutput(loss=loss, losses={"equations": loss})
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def generate(
         self,
         tokens: TokenBatch,

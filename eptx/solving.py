@@ -1,12 +1,10 @@
 """Many texts through a model: limits first, then batches of like length, with the order kept."""
 
-import os
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from typing import Any
 
 import torch
@@ -71,12 +69,6 @@ def _read(processor: EPTXProcessor, text: str) -> Reading:
     return processor.read(text)
 
 
-@cache
-def _workers(process: int, threads: int) -> ThreadPoolExecutor:
-    """Kept, since each new thread hoards memory in its own malloc arena. A forked `process` needs new ones."""
-    return ThreadPoolExecutor(2, initializer=torch.set_num_threads, initargs=(threads,))
-
-
 def _run_batches(
     generate: Callable[[list[int]], list[Prediction]], batches: list[list[int]], device: torch.device
 ) -> list[list[Prediction]]:
@@ -85,7 +77,8 @@ def _run_batches(
     if device.type != "cpu" or min(threads, len(batches)) < 2:
         return list(map(generate, batches))
     try:
-        return list(_workers(os.getpid(), threads // 2).map(generate, batches))
+        with ThreadPoolExecutor(2, initializer=torch.set_num_threads, initargs=(threads // 2,)) as workers:
+            return list(workers.map(generate, batches))
     finally:
         torch.set_num_threads(threads)  # the workers' count had become the default for new threads
 

@@ -1,6 +1,7 @@
 """The `eptx` command. Each subcommand imports what it needs only when it runs."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -84,6 +85,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    gc.freeze()  # walking torch's and transformers' objects costs half a second at each full collection, and at exit
     logging.disable_progress_bar()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # for terminals that lack some characters
