@@ -4,7 +4,7 @@ python benchmarks/speed.py PEN_DIR [list one plain cold scale language_model tra
 """
 
 import json
-import os
+import random
 import re
 import statistics
 import subprocess
@@ -14,12 +14,13 @@ import time
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
+import psutil
 import torch
 from plain_baseline import plain_answers
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils.flop_counter import FlopCounterMode
 from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer, pipeline
 
@@ -32,10 +33,21 @@ from eptx.training.recipe import load_recipe
 
 Figures = dict[str, float]
 ENCODER, LANGUAGE_MODEL = "sentence-transformers/all-MiniLM-L6-v2", "HuggingFaceTB/SmolLM2-135M-Instruct"
+_ROUNDS = 5  # what is compared takes turns, since a shared machine's speed drifts
 SHOTS = (
     ("A jar holds 14 marbles. Ola adds 9 more. How many are in the jar?", "14 + 9 = 23. The answer is 23."),
     ("56 chairs stand in 7 equal rows. How many chairs are in a row?", "56 / 7 = 8. The answer is 8."),
 )
+
+
+def in_turns(*measures: Callable[[], float]) -> list[float]:
+    """The median of each."""
+    rounds = [[measure() for measure in measures] for _ in range(_ROUNDS)]
+    return list(map(statistics.median, zip(*rounds, strict=True)))
+
+
+def seconds_of(work: Callable[..., Any], *arguments: Any) -> Callable[[], float]:
+    return lambda: timed(partial(work, *arguments))[0]
 
 
 def timed(work: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
@@ -61,50 +73,63 @@ def measure_list(solve: Any, problems: Sequence[Problem]) -> Figures:
             encoder(**tokenizer(texts[start : start + 32], padding=True, return_tensors="pt"))
 
     texts = texts_of(problems)
-    ours, _ = timed(lambda: solve(texts), 3)
-    plain, by_length = (timed(lambda order=order: encode(order), 3)[0] for order in (texts, sorted(texts, key=len)))  # type: ignore[misc]
+    ours, plain, by_length = in_turns(
+        seconds_of(solve, texts), seconds_of(encode, texts), seconds_of(encode, sorted(texts, key=len))
+    )
     return {"seconds": ours, "times_minilm": ours / plain, "times_minilm_sorted_by_length": ours / by_length}
 
 
 def measure_one(solve: Any, problems: Sequence[Problem]) -> Figures:
-    return {"median_ms": 1000 * statistics.median(timed(lambda t=t: solve(t))[0] for t in texts_of(problems[::5]))}  # type: ignore[misc]
+    return {"median_ms": 1000 * statistics.median(timed(partial(solve, each.text))[0] for each in problems)}
 
 
 def measure_plain(solve: Any, problems: Sequence[Problem]) -> Figures:
     texts = texts_of(problems)
-    ours, results = timed(lambda: solve(texts), 3)
-    plain, answers = timed(lambda: [plain_answers(solve.model, text) for text in texts])
-    same = sum(each["answers"] == other for each, other in zip(results, answers, strict=True))
-    return {"problems": len(texts), "same_answers": same, "times_faster": plain / ours}
-
-
-def _run(*arguments: str) -> tuple[float, float]:
-    """A fresh Python's seconds and peak megabytes."""
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{arguments} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    ours, plain, same = [], 0.0, 0
+    for part in range(_ROUNDS):
+        seconds, results = timed(partial(solve, texts))
+        ours.append(seconds)
+        for text, result in zip(texts[part::_ROUNDS], results[part::_ROUNDS], strict=True):
+            seconds, answers = timed(partial(plain_answers, solve.model, text))
+            plain, same = plain + seconds, same + (answers == result["answers"])
+    return {"problems": len(texts), "same_answers": same, "times_faster": plain / statistics.fmean(ours)}
 
 
 def measure_cold(solve: Any, problems: Sequence[Problem]) -> Figures:
-    commands = ("-c", "from transformers import pipeline"), ("-m", "eptx", "solve", problems[0].text)
-    runs = [[_run(*command)[0] for command in commands] for _ in range(5)]
-    importing, solving = map(statistics.median, zip(*runs, strict=True))
+    run = partial(subprocess.run, capture_output=True, check=True)
+    importing, solving = in_turns(
+        seconds_of(run, [sys.executable, "-c", "from transformers import pipeline"]),
+        seconds_of(run, [sys.executable, "-m", "eptx", "solve", problems[0].text]),
+    )
     return {"import_pipeline_seconds": importing, "eptx_solve_seconds": solving, "extra": solving - importing}
 
 
+def _solve_file(texts: list[str], answers: dict[str, Any], folder: Path) -> Figures:
+    problems, results = folder / "problems.jsonl", folder / "results.jsonl"
+    problems.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+    command = [sys.executable, "-m", "eptx", "solve", "--file", str(problems), "--json"]
+    start, waited, peak = time.perf_counter(), 0.0, 0
+    with results.open("wb") as output, psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None:  # sampled, since Linux counts this process's peak in its child's
+            peak = max(peak, process.memory_info().rss)
+            waited = waited if results.stat().st_size else time.perf_counter() - start
+            time.sleep(0.05)
+    seconds = time.perf_counter() - start
+    found = (json.loads(line)["answers"] for line in results.read_text().splitlines())
+    same = sum(each == answers[text] for text, each in zip(texts, found, strict=True))
+    return {"seconds": seconds, "first_result_seconds": waited, "peak_megabytes": peak / 1e6, "same_answers": same}
+
+
 def measure_scale(solve: Any, problems: Sequence[Problem]) -> Figures:
-    """Repeats the shortest fifth of the problems, to finish in half an hour."""
-    lines = [json.dumps({"text": text}) + "\n" for text in sorted(texts_of(problems), key=len)[: len(problems) // 5]]
+    """Shuffled, so that batches keep taking new shapes as they do in a real file."""
     figures: Figures = {}
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "problems.jsonl")
-        for count in (3650, 36500):
-            path.write_text("".join(islice(cycle(lines), count)))
-            seconds, megabytes = _run("-m", "eptx", "solve", "--file", str(path), "--json")
-            figures |= {f"seconds_{count}": seconds, f"megabytes_{count}": megabytes}
+    answers = {each.text: result["answers"] for each, result in zip(problems, solve(texts_of(problems)), strict=True)}
+    for copies in (10, 100):
+        texts = texts_of(problems) * copies
+        random.Random(0).shuffle(texts)
+        with tempfile.TemporaryDirectory() as folder:
+            found = _solve_file(texts, answers, Path(folder))
+        figures |= {f"{name}_{len(texts)}": value for name, value in found.items()}
     return figures
 
 
@@ -173,10 +198,10 @@ def measure_training(solve: Any, problems: Sequence[Problem]) -> Figures:
             optimizer.zero_grad()
 
     steps()  # compiles
-    seconds, _ = timed(steps, 3)
-    peak = _matrix_rate()
-    model.eval().config.pack_sequences = False  # the counter knows only float products
-    with FlopCounterMode(display=False) as counter:
+    seconds, peak = in_turns(seconds_of(steps), _matrix_rate)
+    # The counter knows neither int8 products, which evaluation mode turns off, nor the CPU's fused attention.
+    model.eval()
+    with sdpa_kernel(SDPBackend.MATH), FlopCounterMode(display=False) as counter:
         for batch in batches:
             for reading, label in zip(batch["readings"], batch["labels"], strict=True):
                 model(**model.processor([reading], [label])).loss.backward()
