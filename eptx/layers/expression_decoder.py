@@ -11,6 +11,7 @@ from ..algebra.operators import FIND, OPERATORS, ORD, TAR
 from .backbones import DecoderBody
 from .coverage import Coverage
 from .operands import MAX_CANDIDATE_TOKENS, TRIMS, OperandTable
+from .products import NativeGELU
 from .seats import Seats
 from .transformer import Context, normalised, position_encoding
 
@@ -102,7 +103,9 @@ class ExpressionDecoder(nn.Module):
         self.operator_head = nn.Linear(hidden_size, len(OPERATORS))
         self.operand_queries = nn.ModuleList(
             nn.Sequential(
-                nn.Linear(parts * hidden_size, 2 * pointer_size), nn.GELU(), nn.Linear(2 * pointer_size, pointer_size)
+                nn.Linear(parts * hidden_size, 2 * pointer_size),
+                NativeGELU(),
+                nn.Linear(2 * pointer_size, pointer_size),
             )
             if sequential
             else nn.Linear(hidden_size, pointer_size)

@@ -1,6 +1,6 @@
 """Runs a BERT encoder on sequences laid end to end, so that a CPU computes next to no padding."""
 
-from itertools import accumulate, groupby
+from itertools import groupby
 from typing import Any
 
 import torch
@@ -9,7 +9,7 @@ from transformers import AttentionInterface, AttentionMaskInterface, PreTrainedM
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
 
-from .products import ROW_STEP
+from .products import spare_rows
 
 PACKED_ATTENTION = "eptx_packed"
 _CACHED_TOKENS = 1280  # beyond about this many at once, the activations leave a CPU's cache
@@ -39,18 +39,24 @@ AttentionMaskInterface.register(PACKED_ATTENTION, sdpa_mask)
 
 
 def _groups(lengths: list[int]) -> list[list[int]]:
-    """Rows by length, in even groups that fit a CPU's cache."""
-    order, total = sorted(range(len(lengths)), key=lengths.__getitem__), sum(lengths)
+    """Rows by length, in groups that fit a CPU's cache."""
     # Training has more to do once a group, such as adding up gradients, so larger groups pay.
-    count = 1 + total // (_CACHED_TOKENS * (2 if torch.is_grad_enabled() else 1))
-    ends = dict(zip(order, accumulate(lengths[row] for row in order), strict=True))
-    return [list(rows) for _, rows in groupby(order, key=lambda row: (ends[row] - 1) * count // total)]
+    limit = _CACHED_TOKENS * (2 if torch.is_grad_enabled() else 1)
+    groups: list[list[int]] = []
+    room = 0
+    for row in sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True):
+        if lengths[row] > room:
+            groups.append([])
+            room = limit
+        groups[-1].append(row)
+        room -= lengths[row]
+    return groups
 
 
 def _encode_together(encoder: PreTrainedModel, sequences: list[Tensor]) -> tuple[Tensor, ...]:
     """Each (length,) -> (length, hidden)"""
-    count, spare = len(sequences), -sum(map(len, sequences)) % ROW_STEP
-    if spare and count > 1:  # one filler here saves every layer a padded copy of its input
+    count, spare = len(sequences), spare_rows(sum(map(len, sequences)))
+    if spare and count > 1 and not torch.is_grad_enabled():  # one filler saves every layer a padded copy of its input
         sequences = [*sequences, sequences[0].new_zeros(spare)]
     lengths, ids = list(map(len, sequences)), torch.cat(sequences)[None]
     states = encoder(

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from .products import NativeGELU
 from .seats import Seats
 
 KeysAndValues = tuple[Tensor, Tensor]  # each (rows, heads, length, head_size)
@@ -117,7 +118,7 @@ class DecoderLayer(nn.Module):
         self.cross_attention = Attention(shape)
         self.feedforward = nn.Sequential(
             nn.Linear(shape.hidden_size, shape.feedforward_size),
-            nn.GELU(),
+            NativeGELU(),
             nn.Linear(shape.feedforward_size, shape.hidden_size),
         )
         self.norms = nn.ModuleList(nn.LayerNorm(shape.hidden_size) for _ in range(3))

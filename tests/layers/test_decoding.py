@@ -57,6 +57,7 @@ def test_shared_keys_score_as_fresh_ones(monkeypatch):
 
 
 @pytest.mark.parametrize(("kind", "copies"), [("bert", 1), ("bert", 40), ("electra", 1)])
+@torch.no_grad()
 def test_packing_changes_no_vector(kind, copies):
     model = tiny_model(kind=kind, **LATE | {"word_skip": 0.0})
     tokens = model.processor([*TEXTS, "Who?", "9 pens"] * copies)["tokens"]
