@@ -84,7 +84,7 @@ class SolverModel(HubMixin):
         """(batch, length, hidden), scaled alike whatever the encoder."""
         is_joint = tokens.segments is not None
         if self.config.pack_sequences and tokens.input_ids.is_cpu and not is_joint:
-            states = encode_packed(self.encoder, tokens.input_ids, tokens.lengths)
+            states = encode_packed(self.encoder, tokens)
         else:
             has_segments = is_joint and getattr(self.encoder.config, "type_vocab_size", 0) > 1
             segments = {"token_type_ids": tokens.segments} if has_segments else {}

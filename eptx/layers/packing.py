@@ -9,6 +9,7 @@ from transformers import AttentionInterface, AttentionMaskInterface, PreTrainedM
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
 
+from .inputs import TokenBatch
 from .products import spare_rows
 
 PACKED_ATTENTION = "eptx_packed"
@@ -56,7 +57,8 @@ def _groups(lengths: list[int]) -> list[list[int]]:
 def _encode_together(encoder: PreTrainedModel, sequences: list[Tensor]) -> tuple[Tensor, ...]:
     """Each (length,) -> (length, hidden)"""
     count, spare = len(sequences), spare_rows(sum(map(len, sequences)))
-    if spare and count > 1 and not torch.is_grad_enabled():  # one filler saves every layer a padded copy of its input
+    # One filler gives the encoder's GELU few shapes, and saves each `OneDNNLinear` a padded copy of its input.
+    if spare and count > 1 and not torch.is_grad_enabled():
         sequences = [*sequences, sequences[0].new_zeros(spare)]
     lengths, ids = list(map(len, sequences)), torch.cat(sequences)[None]
     states = encoder(
@@ -68,12 +70,11 @@ def _encode_together(encoder: PreTrainedModel, sequences: list[Tensor]) -> tuple
     return states.squeeze(0).split(lengths)[:count]
 
 
-def encode_packed(encoder: PreTrainedModel, input_ids: Tensor, lengths: list[int]) -> Tensor:
+def encode_packed(encoder: PreTrainedModel, tokens: TokenBatch) -> Tensor:
     """What `encoder`, set to `PACKED_ATTENTION`, gives for a padded batch: (batch, length, hidden)."""
     states: dict[int, Tensor] = {}
-    for rows in _groups(lengths):
-        sequences = [input_ids[row, : lengths[row]] for row in rows]
+    for rows in _groups(tokens.lengths):
+        sequences = [tokens.input_ids[row, : tokens.lengths[row]] for row in rows]
         states.update(zip(rows, _encode_together(encoder, sequences), strict=True))
-    packed = torch.cat([states[row] for row in range(len(lengths))])
-    mask = torch.arange(input_ids.shape[1]) < torch.tensor(lengths)[:, None]
-    return packed.new_zeros(*mask.shape, packed.shape[1]).index_put_((mask,), packed)
+    packed = torch.cat([states[row] for row in sorted(states)])
+    return packed.new_zeros(*tokens.mask.shape, packed.shape[1]).index_put_((tokens.mask,), packed)

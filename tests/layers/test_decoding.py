@@ -61,7 +61,7 @@ def test_shared_keys_score_as_fresh_ones(monkeypatch):
 def test_packing_changes_no_vector(kind, copies):
     model = tiny_model(kind=kind, **LATE | {"word_skip": 0.0})
     tokens = model.processor([*TEXTS, "Who?", "9 pens"] * copies)["tokens"]
-    packed = encode_packed(model.encoder, tokens.input_ids, tokens.lengths)
+    packed = encode_packed(model.encoder, tokens)
     for attention in (model.encoder.config._attn_implementation, "eager"):
         model.encoder.set_attn_implementation(attention)
         plain = model.encoder(input_ids=tokens.input_ids, attention_mask=tokens.mask).last_hidden_state
@@ -71,7 +71,7 @@ def test_packing_changes_no_vector(kind, copies):
 def test_packing_changes_no_gradient():
     model = tiny_model(**LATE | {"word_skip": 0.0})
     tokens = model.processor([*TEXTS, "Who?", "9 pens"] * 2)["tokens"]
-    packed = encode_packed(model.encoder, tokens.input_ids, tokens.lengths)
+    packed = encode_packed(model.encoder, tokens)
     plain = model.encoder(input_ids=tokens.input_ids, attention_mask=tokens.mask).last_hidden_state
     weight, signal = model.get_input_embeddings().weight, torch.randn_like(plain) * tokens.mask[..., None]
     ours, theirs = (torch.autograd.grad(each, weight, signal)[0] for each in (packed, plain))
