@@ -115,6 +115,8 @@ def _solve_file(texts: list[str], answers: dict[str, Any], folder: Path) -> Figu
             waited = waited if results.stat().st_size else time.perf_counter() - start
             time.sleep(0.05)
     seconds = time.perf_counter() - start
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
     found = (json.loads(line)["answers"] for line in results.read_text().splitlines())
     same = sum(each == answers[text] for text, each in zip(texts, found, strict=True))
     return {"seconds": seconds, "first_result_seconds": waited, "peak_megabytes": peak / 1e6, "same_answers": same}
