@@ -4,12 +4,12 @@ import copy
 import sys
 from statistics import fmean
 
+from eptx.answering.verdict import judge
 from eptx.datasets_scripts import load_problems
+from eptx.engine.batching import predict
 from eptx.evaluation.errors import EXPLANATION_FAULTS, explanation_faults
 from eptx.evaluation.scoring import is_correct
-from eptx.loading import load
-from eptx.solving import predict
-from eptx.verdict import judge
+from eptx.hub.loading import load
 
 if __name__ == "__main__":
     problems, model = load_problems("pen", "dev", sys.argv[1]), load(sys.argv[2] if sys.argv[2:] else "eptx-small-en")

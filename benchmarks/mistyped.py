@@ -4,12 +4,12 @@ import random
 import sys
 from statistics import fmean
 
+from eptx.answering.verdict import judge
 from eptx.datasets_scripts import load_problems
+from eptx.engine.batching import predict
 from eptx.evaluation.scoring import answer_is_right
-from eptx.loading import load
-from eptx.solving import predict
+from eptx.hub.loading import load
 from eptx.training.mistyping import mistype
-from eptx.verdict import judge
 
 if __name__ == "__main__":
     problems, model = load_problems("written-numeric", "dev"), load(sys.argv[1] if sys.argv[1:] else "eptx-small-en")

@@ -12,12 +12,12 @@ import torch
 from torch import Tensor
 
 from eptx.algebra.polynomials import Polynomial
-from eptx.generation_eptx import Generation
+from eptx.answering.results import to_result
+from eptx.answering.verdict import judge
+from eptx.decoding.two_phases import Generation
+from eptx.engine.batching import predict
 from eptx.layers.transformer import Context, TransformerDecoder
 from eptx.modeling_shared import SolverModel
-from eptx.results import to_result
-from eptx.solving import predict
-from eptx.verdict import judge
 
 _remember, _forward, _search_phrases = (
     TransformerDecoder.remember,

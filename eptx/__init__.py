@@ -6,7 +6,7 @@ from transformers.pipelines import PIPELINE_REGISTRY
 from . import metrics
 from .configuration_eptx import EPTXConfig
 from .configuration_nept import NEPTConfig
-from .loading import pretrained
+from .hub.loading import pretrained
 from .modeling_eptx import EPTXModel
 from .modeling_nept import NEPTModel
 from .pipelines import MathExplainPipeline

@@ -65,7 +65,7 @@ class SolverConfig(PreTrainedConfig):
 
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = None) -> None:
-        """Does nothing, or a save would try to copy the package's source (see hub.py)."""
+        """Does nothing, or a save would try to copy the package's source (see hub/saving.py)."""
 
     @property
     def operand_table(self) -> OperandTable:

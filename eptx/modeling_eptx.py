@@ -11,16 +11,15 @@ from transformers import PreTrainedTokenizerBase
 
 from .algebra.system import System
 from .configuration_eptx import EPTXConfig
-from .explanations import DECLINE_REASONS, Explanations
-from .generation_eptx import Generation
+from .decoding.two_phases import Generation
 from .layers.backbones import PretrainedDecoder
 from .layers.explanation_decoder import ExplanationDecoder, Lexicon, Prompts, Source
 from .layers.expression_decoder import Memory
-from .layers.inputs import Label, Reading, TokenBatch, Tokens, join, pad, span_means
+from .layers.inputs import TokenBatch, join, pad, span_means
+from .layers.losses import summed_losses
 from .layers.transformer import TransformerDecoder
-from .losses_eptx import summed_losses
 from .modeling_shared import SolverModel, SolverOutput
-from .prediction import Prediction
+from .records import DECLINE_REASONS, Explanations, Label, Prediction, Reading, Tokens
 
 _MAIN_VIEWS = {"eptx": "both", "xf": "explanations", "xu": "text"}
 

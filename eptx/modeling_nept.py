@@ -8,12 +8,11 @@ from transformers import PreTrainedTokenizerBase
 
 from .algebra.operators import OPERATORS
 from .configuration_nept import NEPTConfig
-from .explanations import Explanations
 from .layers.backbones import PretrainedDecoder
 from .layers.expression_decoder import Memory, Prepared
-from .layers.inputs import Label, Reading, TokenBatch, span_means
+from .layers.inputs import TokenBatch, span_means
 from .modeling_shared import SolverModel, SolverOutput
-from .prediction import Prediction
+from .records import Explanations, Label, Prediction, Reading
 
 
 class NEPTModel(SolverModel):

@@ -12,19 +12,18 @@ from transformers.utils import ModelOutput
 from .algebra.program import to_program, to_system
 from .algebra.system import System
 from .configuration_shared import SolverConfig
-from .hub import HubMixin
+from .decoding.grammar import Grammar
+from .decoding.program_search import ProgramSearch
+from .decoding.search import beam_search
+from .hub.saving import HubMixin
 from .layers.backbones import DecoderBody, PretrainedDecoder, encoder_of
 from .layers.expression_decoder import IGNORE, ExpressionDecoder, Memory, Prepared
-from .layers.grammar import Grammar
-from .layers.inputs import Reading, TokenBatch, pad, position_mask
-from .layers.operands import Triple
+from .layers.inputs import TokenBatch, pad, position_mask
 from .layers.packing import PACKED_ATTENTION, encode_packed
 from .layers.products import choose_products
-from .layers.program_search import ProgramSearch
-from .layers.search import beam_search
 from .layers.transformer import TransformerDecoder, normalised
-from .prediction import Proposal
 from .processing_eptx import EPTXProcessor
+from .records import Proposal, Reading, Triple
 
 
 @dataclass

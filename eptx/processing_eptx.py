@@ -7,10 +7,10 @@ from typing import Any
 from transformers import PreTrainedTokenizerBase, ProcessorMixin
 
 from .algebra.infix import format_value
-from .algebra.quantities import read_quantities
 from .algebra.system import Span, System
-from .explanations import Explanations
-from .layers.inputs import Label, Reading, TokenBatch, Tokens
+from .layers.inputs import TokenBatch
+from .reading.quantities import read_quantities
+from .records import Explanations, Label, Reading, Tokens
 
 _LOOSE_SPACE = re.compile(
     r" (?=[,.%)?!:;/-])|(?<=[$£€(/-]) | (?=['’] s\b)|(?<=['’]) (?=[st]\b)|(?<=\d[.,:]) (?=\d)|(?<=s) (?=['’])"
@@ -38,7 +38,7 @@ class EPTXProcessor(ProcessorMixin):
 
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = None) -> None:
-        """Does nothing, or a save would try to copy the package's source (see hub.py)."""
+        """Does nothing, or a save would try to copy the package's source (see hub/saving.py)."""
 
     def _tokenize(self, text: str, special: bool = True) -> tuple[list[int], list[Span]]:
         # A user's "[SEP]" is text, and the models state their own limits on length.

@@ -10,7 +10,7 @@ from support import ROOT, run_python
 from transformers import AutoModel, pipeline
 
 import eptx
-from eptx.model_card import model_card
+from eptx.hub.card import model_card
 
 README_PROBLEM = "Two numbers add up to 55 and differ by 15. Find the larger."
 KOREAN = "귤을 은혜는 14개, 아린이는 9개 먹었습니다. 귤을 더 적게 먹은 사람은 누구입니까?"

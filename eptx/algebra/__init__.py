@@ -1,1 +1,1 @@
-"""Quantities, the program language and its exact solver. Nothing here knows of the network."""
+"""Operators, equations and their exact solutions. No torch."""

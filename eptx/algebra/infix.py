@@ -1,11 +1,10 @@
 """Infix notation: a parser, and a printer whose output parses back to the same meaning."""
 
 import re
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container
 from fractions import Fraction
 
 from .operators import ADD, DIVIDE, EQUALS, MULTIPLY, POWER, SUBTRACT, by_symbol
-from .quantities import Quantity
 from .system import Constant, Expression, Leaf, Node, Number, Unknown
 
 MAX_TOKENS = 200
@@ -131,21 +130,6 @@ def resolve_slot(name: str) -> Leaf:
     if not re.fullmatch(r"[NX]\d{1,4}", name):
         raise ParseError(f"{name!r} is neither a number such as N0 nor an unknown such as X0")
     return Number(int(name[1:])) if name[0] == "N" else Unknown(int(name[1:]))
-
-
-def value_namer(quantities: Sequence[Quantity], unknown_names: Sequence[str]) -> Callable[[Leaf], str]:
-    """Names numbers by value: as decimals where the text has decimals, and else as fractions."""
-
-    def name(leaf: Leaf) -> str:
-        if isinstance(leaf, Unknown):
-            return unknown_names[leaf.index]
-        if isinstance(leaf, Constant):
-            return format_value(leaf.value)
-        quantity = quantities[leaf.index]
-        is_decimal = "." in quantity.text or "point" in quantity.text.lower()
-        return format_value(quantity.value) if is_decimal else str(quantity.value)
-
-    return name
 
 
 def in_reading_order(node: Node) -> Node:

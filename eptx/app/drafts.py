@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ..algebra.infix import in_reading_order, to_infix, value_namer
+from ..algebra.infix import in_reading_order, to_infix
+from ..answering.results import unknown_names, value_namer
+from ..answering.verdict import Verdict
 from ..datasets_scripts.labels import parse_label
-from ..results import unknown_names
-from ..verdict import Verdict
 from .labelling import Draft
 
 

@@ -6,11 +6,12 @@ from typing import Any
 
 import gradio as gr
 
+from ..answering.results import to_result
+from ..answering.verdict import judge
 from ..datasets_scripts.labels import LabelError
+from ..engine.batching import predict
+from ..engine.limits import refusal
 from ..modeling_shared import SolverModel
-from ..results import to_result
-from ..solving import predict, refusal
-from ..verdict import judge
 from . import drafts
 from .labelling import Draft, LabelStore, Review, review
 from .markup import marked_text, reviewed

@@ -11,11 +11,11 @@ from typing import Any
 
 from ..algebra.infix import format_value
 from ..algebra.operators import DIVIDE, SUBTRACT
-from ..algebra.quantities import read_quantities
 from ..algebra.system import Constant, Expression, Node, Number
 from ..datasets_scripts.labels import LabelError, parse_label
 from ..datasets_scripts.problem import Problem
-from ..files import replacing
+from ..reading.quantities import read_quantities
+from ..worksheets.files import replacing
 
 _FUNCTION_WORDS = frozenset("a an and are as at by for from in is it of on or that the to was were with".split())  # noqa: SIM905
 _RULE_5 = "Rule 5: could you write the equations from the rebuilt problem alone?"

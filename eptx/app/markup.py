@@ -2,7 +2,7 @@
 
 from html import escape
 
-from ..results import Result, format_answers, marked_pieces
+from ..answering.results import Result, format_answers, marked_pieces
 from .labelling import Review
 
 CSS = """

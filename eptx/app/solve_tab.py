@@ -4,8 +4,8 @@ from typing import Any
 
 import gradio as gr
 
+from ..answering.results import Result
 from ..pipelines import MathExplainPipeline
-from ..results import Result
 from .markup import marked_text, working
 
 _EXAMPLES = {

@@ -12,7 +12,7 @@ from pathlib import Path
 from transformers.utils import logging
 
 from .. import __version__
-from ..loading import SHIPPED
+from ..hub.loading import SHIPPED
 from ..worksheets.reading import READERS
 from .terminal import printable
 

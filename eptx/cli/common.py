@@ -4,7 +4,7 @@ from argparse import Namespace
 
 import torch
 
-from ..loading import load
+from ..hub.loading import load
 from ..pipelines import MathExplainPipeline
 from ..worksheets.sheet import ReadOptions
 

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from importlib.util import find_spec
 
-from ..files import check_destination
+from ..worksheets.files import check_destination
 from ..worksheets.reading import open_sheet
 from .common import make_pipeline, read_options
 

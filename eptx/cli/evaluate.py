@@ -11,7 +11,7 @@ from rich.text import Text
 from ..datasets_scripts import load_problems
 from ..evaluation.analysis import analyse
 from ..evaluation.report import notes, render_html, tables
-from ..files import check_destination, replacing
+from ..worksheets.files import check_destination, replacing
 from .common import make_pipeline
 from .terminal import printable
 

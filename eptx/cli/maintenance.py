@@ -3,8 +3,8 @@
 from argparse import Namespace
 from pathlib import Path
 
-from ..hub import upload_folder
-from ..loading import load, locate
+from ..hub.loading import load, locate
+from ..hub.saving import upload_folder
 
 
 def cross_validate(arguments: Namespace) -> None:

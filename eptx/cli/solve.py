@@ -12,7 +12,7 @@ from pathlib import Path
 from rich.console import Console
 from tqdm import tqdm
 
-from ..results import Result
+from ..answering.results import Result
 from ..worksheets.marking import agrees
 from ..worksheets.reading import open_sheet
 from ..worksheets.sheet import Row, Sheet

@@ -7,7 +7,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from ..results import Result, format_answers, marked_pieces
+from ..answering.results import Result, format_answers, marked_pieces
 
 _COLOURS = ("cyan", "magenta", "blue", "yellow", "green", "red")
 _STATUS_COLOURS = {"solved": "green", "unsure": "yellow", "unsolved": "red"}

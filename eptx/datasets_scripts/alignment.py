@@ -7,8 +7,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ..algebra.operators import ADD, DIVIDE, FIND, MULTIPLY
-from ..algebra.quantities import Quantity
 from ..algebra.system import Constant, Expression, Leaf, Node, Number, Query, Span, System, Unknown, leaves
+from ..reading.quantities import Quantity
 
 _PARTICLES = (
     r"(?:이?(?:네|가|는|은|의|와|과|를|을|도|랑|보다|에게|에서|에|까지|로|으로|부터|께서|이|만|고|입니다)){0,3}"

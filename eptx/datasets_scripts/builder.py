@@ -11,6 +11,7 @@ import datasets
 from .problem import FEATURES, Problem, Row
 
 _PACKAGE = Path(__file__).parent.parent
+_READERS = ("algebra", "reading", "datasets_scripts")
 
 
 @dataclass
@@ -25,7 +26,8 @@ class ProblemBuilder(datasets.GeneratorBasedBuilder):
 
     def __init__(self, config_name: str, sources: Iterable[Path] = (), **kwargs: Any) -> None:
         digest = hashlib.sha256()
-        for path in [*sorted(_PACKAGE.glob("algebra/*.py")), *sorted(_PACKAGE.glob("datasets_scripts/*.py")), *sources]:
+        code = [path for folder in _READERS for path in sorted(_PACKAGE.glob(f"{folder}/*.py"))]
+        for path in [*code, *sources]:
             digest.update(path.name.encode() + path.read_bytes())
         super().__init__(config_name=config_name, content_hash=digest.hexdigest(), **kwargs)
 

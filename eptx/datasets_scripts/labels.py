@@ -10,10 +10,10 @@ from typing import Any
 from ..algebra.infix import ParseError, parse_equation, parse_expression
 from ..algebra.nonlinear import Value
 from ..algebra.operators import by_symbol
-from ..algebra.quantities import Quantity, read_quantities
 from ..algebra.solver import Solution, solve
 from ..algebra.system import Expression, Query, System, Unknown
-from ..explanations import DECLINE_REASONS, Explanations
+from ..reading.quantities import Quantity, read_quantities
+from ..records import DECLINE_REASONS, Explanations
 from .alignment import align_by_value, find_candidate, sort_candidates
 from .problem import Problem
 

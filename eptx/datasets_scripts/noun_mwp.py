@@ -12,9 +12,9 @@ import datasets
 
 from ..algebra.operators import TAR, by_symbol
 from ..algebra.program import Operand, Position, ProgramError, Result, Step, to_system
-from ..algebra.quantities import read_quantities
 from ..algebra.solver import solve
 from ..algebra.system import Constant
+from ..reading.quantities import read_quantities
 from .alignment import align_by_value, find_candidate, sort_candidates
 from .builder import UpstreamBuilder
 from .problem import Problem

@@ -11,9 +11,9 @@ from typing import Any
 import datasets
 
 from ..algebra.infix import parse_equation
-from ..algebra.quantities import Quantity, read_quantities
 from ..algebra.system import Constant, Leaf, Number, System, Unknown
-from ..explanations import Explanations
+from ..reading.quantities import Quantity, read_quantities
+from ..records import Explanations
 from .builder import UpstreamBuilder
 from .problem import Problem
 

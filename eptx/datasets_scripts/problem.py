@@ -7,9 +7,9 @@ from datasets import Features, List, Value
 
 from ..algebra.infix import parse_equation, parse_expression, resolve_slot, slot_name, to_infix
 from ..algebra.operators import by_symbol
-from ..algebra.quantities import Quantity, read_quantities
 from ..algebra.system import Query, System
-from ..explanations import Explanations
+from ..reading.quantities import Quantity, read_quantities
+from ..records import Explanations
 
 Row = dict[str, Any]
 _STRING = Value("string")

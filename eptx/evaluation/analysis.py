@@ -8,17 +8,17 @@ from typing import Any
 
 from tqdm.auto import tqdm
 
-from ..algebra.infix import in_reading_order, slot_name, to_infix, value_namer
+from ..algebra.infix import in_reading_order, slot_name, to_infix
+from ..answering.results import to_result, unknown_names, value_namer
+from ..answering.verdict import Verdict, judge
 from ..datasets_scripts import Problem
-from ..explanations import Explanations
+from ..engine.batching import predict
 from ..metrics.bleurt import bleurt_score
 from ..metrics.overlap import overlap_scores
 from ..metrics.tree_distance import faithfulness_scores
 from ..modeling_eptx import EPTXModel
 from ..modeling_shared import SolverModel
-from ..results import to_result, unknown_names
-from ..solving import predict
-from ..verdict import Verdict, judge
+from ..records import Explanations
 from . import errors
 from .interventions import removals_followed, swaps_followed
 from .scoring import answer_is_right, is_correct

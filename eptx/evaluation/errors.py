@@ -7,9 +7,9 @@ from typing import Any
 
 from ..algebra.program import to_program
 from ..algebra.system import System
+from ..answering.ranking import Ranked
+from ..answering.verdict import Verdict
 from ..datasets_scripts import Problem
-from ..ranking import Ranked
-from ..verdict import Verdict
 
 NOUN_STEPS = ("candidate selection", "expression assignment", "query interpretation")
 EXPLANATION_FAULTS = (

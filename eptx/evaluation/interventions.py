@@ -7,9 +7,9 @@ from statistics import fmean
 
 from ..algebra.solver import solve
 from ..algebra.system import System
-from ..explanations import Explanations
+from ..answering.verdict import Verdict
+from ..records import Explanations
 from ..training.augmentation import swap_explanations
-from ..verdict import Verdict
 
 Run = Callable[[Sequence[str], Sequence[Explanations]], list[Verdict]]
 

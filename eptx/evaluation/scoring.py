@@ -1,9 +1,9 @@
 """A model's answer against a labelled problem."""
 
+from ..answering.ranking import Ranked
+from ..answering.verdict import Verdict
 from ..datasets_scripts import Problem
 from ..metrics.answers import PAPER_TOLERANCE, matches
-from ..ranking import Ranked
-from ..verdict import Verdict
 
 
 def program_is_right(problem: Problem, ranked: Ranked, rule: str = "ordered") -> bool:

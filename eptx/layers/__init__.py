@@ -1,1 +1,1 @@
-"""Decoders, pointers and search, shared by EPT-X and N-EPT."""
+"""Networks and their losses."""

@@ -1,4 +1,4 @@
-"""Tokenised problems and labels, and their padded tensors."""
+"""Tokenised problems as padded tensors."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,39 +7,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ..algebra.quantities import Quantity
-from ..algebra.system import Span, System
+from ..algebra.system import Span
+from ..records import Reading, Tokens
 from .operands import TRIMS
-
-
-@dataclass(frozen=True)
-class Tokens:
-    """A sequence for the encoder, and which of its tokens stand for each number and unknown."""
-
-    ids: list[int]
-    numbers: list[Span]  # (0, 0) for a number that is left out
-    unknowns: list[Span]
-    first_segment: int | None = None  # its length, if there are two
-
-
-@dataclass(frozen=True)
-class Reading:
-    text: str
-    quantities: tuple[Quantity, ...]
-    tokens: Tokens
-    offsets: list[Span]  # each token's characters; empty for special tokens and white space
-
-
-@dataclass(frozen=True)
-class Label:
-    """What one problem teaches. Whatever is None or empty teaches nothing."""
-
-    system: System | None = None
-    asked: tuple[int, ...] = ()
-    decline: str | None = None
-    phrases: tuple[list[int] | None, ...] = ()  # token ids for the numbers, then the unknowns; [] skips a number
-    recombined: Tokens | None = None
-    recombined_system: System | None = None  # differs from `system` where explanations were swapped
 
 
 def pad(rows: Sequence[Sequence[object]], filler: object, device: torch.device | None = None, width: int = 0) -> Tensor:

@@ -8,11 +8,11 @@ from functools import cached_property
 from ..algebra.operators import END, OPERATORS, TAR
 from ..algebra.program import Operand, Position, Result, Step
 from ..algebra.system import Constant, Number, Span, Unknown
+from ..records import Triple
 
 # A candidate may end inside its last token (린이는 → 린), by up to TRIMS - 1 characters.
 TRIMS = 4
 MAX_CANDIDATE_TOKENS = 10
-Triple = tuple[int, int, int]
 
 
 class Unrepresentable(ValueError):

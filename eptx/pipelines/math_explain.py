@@ -9,13 +9,13 @@ from typing import Any
 
 from transformers import Pipeline
 
-from ..algebra.quantities import read_quantities
-from ..explanations import Explanations
+from ..answering.results import Result, to_result
+from ..answering.verdict import judge
+from ..engine.batching import BATCH_SIZE, predict
+from ..engine.limits import MAX_CHARACTERS
 from ..modeling_shared import SolverModel
-from ..prediction import Prediction
-from ..results import Result, to_result
-from ..solving import BATCH_SIZE, MAX_CHARACTERS, predict
-from ..verdict import judge
+from ..reading.quantities import read_quantities
+from ..records import Explanations, Prediction
 
 Phrases = Mapping[str, Sequence[str | None]]
 _BATCHES_SORTED_TOGETHER = 8

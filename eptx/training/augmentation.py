@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..algebra.system import Number, System
 from ..datasets_scripts import Problem
-from ..explanations import Explanations
+from ..records import Explanations
 
 _SENTENCE = re.compile(r"\S.*?(?:(?<!Mr)(?<!Mrs)(?<!Ms)(?<!Dr)[.?!](?=\s|$)|$)")
 

@@ -8,8 +8,8 @@ from typing import Any
 from torch.utils.data import Dataset
 
 from ..datasets_scripts import Problem
-from ..layers.inputs import Label, Reading
 from ..modeling_shared import SolverModel
+from ..records import Label, Reading
 from .augmentation import blur_explanations, cut_sentence, swap_explanations
 from .build import obstacle
 from .mistyping import mistype

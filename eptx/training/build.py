@@ -9,13 +9,14 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from ..datasets_scripts import LabelError, Problem, load_problems
+from ..engine.batching import BATCH_SIZE
+from ..engine.limits import refusal
+from ..hub.loading import load
 from ..layers.operands import Unrepresentable
-from ..loading import load
 from ..modeling_eptx import EPTXModel
 from ..modeling_nept import NEPTModel
 from ..modeling_shared import SolverModel
 from ..processing_eptx import EPTXProcessor
-from ..solving import BATCH_SIZE, refusal
 from .recipe import Recipe, Source
 from .vocabulary import explanation_vocabulary, trim_vocabulary
 
@@ -68,7 +69,7 @@ def economise(model: SolverModel, recipe: Recipe) -> None:
     """Applies the recipe's ways to make a step cheaper."""
     _freeze(model, recipe)
     if recipe.int8_products and torch.cpu.get_capabilities().get("avx512_vnni"):
-        from .int8 import train_in_int8  # loads the compiler
+        from .int8 import train_in_int8
 
         train_in_int8(model)
     elif recipe.int8_products:  # torch's fallback is thirty times slower than float32

@@ -6,15 +6,15 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from ..asking import asked_features
+from ..answering.asking import asked_features
+from ..answering.ranking import DRAFT_WEIGHTS, VIEWS, rank
+from ..answering.verdict import judge
 from ..configuration_shared import SolverConfig
 from ..datasets_scripts import Problem
+from ..engine.batching import predict
 from ..evaluation.scoring import answer_is_right, is_correct, program_is_right
 from ..modeling_shared import SolverModel
-from ..prediction import Prediction
-from ..ranking import DRAFT_WEIGHTS, VIEWS, rank
-from ..solving import predict
-from ..verdict import judge
+from ..records import Prediction
 
 # Held-out problems resemble the training set more than users' problems do, so this aims above the 90% promised.
 TARGET_PRECISION = 0.95

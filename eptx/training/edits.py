@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..algebra.quantities import read_quantities
 from ..datasets_scripts import Problem
+from ..reading.quantities import read_quantities
 
 
 class Edit(NamedTuple):

@@ -7,11 +7,11 @@ from typing import Any
 
 import torch
 
+from ..answering.verdict import judge
 from ..datasets_scripts import Problem
+from ..engine.batching import predict
 from ..evaluation.scoring import is_correct
 from ..modeling_shared import SolverModel
-from ..solving import predict
-from ..verdict import judge
 from .calibration import calibrate
 from .recipe import Recipe
 

@@ -12,7 +12,7 @@ from ..algebra.operators import ADD, ORD, SUBTRACT
 from ..algebra.solver import solve
 from ..algebra.system import Constant, Expression, Node, Number, Query, leaves
 from ..datasets_scripts import Problem
-from ..explanations import Explanations
+from ..records import Explanations
 from .edits import Edit, all_phrases, edited, is_in_candidate
 from .wordings import ASKED_END, DIRECTION, OPPOSITE, OPPOSITES, STYLES
 

@@ -10,10 +10,10 @@ from accelerate.utils import gather_object
 from transformers import Trainer, TrainerCallback, TrainerControl, TrainerState
 from transformers.trainer_callback import ExportableState
 
+from ..answering.verdict import judge
 from ..datasets_scripts import Problem
+from ..engine.batching import predict
 from ..evaluation.scoring import is_correct
-from ..solving import predict
-from ..verdict import judge
 from .recipe import Recipe
 
 

@@ -4,8 +4,8 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from ..algebra.quantities import read_quantities
-from ..results import Result
+from ..answering.results import Result
+from ..reading.quantities import read_quantities
 
 _EXPONENT = re.compile(r"-?\d+(?:\.\d+)?[eE][-+]?\d{1,2}")
 _DECIMAL_COMMA = re.compile(r"(\D*\d+),(\d{1,2}|\d{4,})(\D*)")

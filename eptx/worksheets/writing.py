@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..files import check_destination, replacing
-from ..results import Result, format_answers
+from ..answering.results import Result, format_answers
+from .files import check_destination, replacing
 from .marking import agrees
 from .reading import format_of
 from .sheet import Row, Sheet, plain

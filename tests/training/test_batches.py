@@ -2,7 +2,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from eptx.datasets_scripts import load_problems
-from eptx.loading import load
+from eptx.hub.loading import load
 from eptx.training.batches import Batches
 from eptx.training.recipe import Recipe
 

@@ -9,17 +9,16 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from .explanations import DECLINE_REASONS, Explanations
-from .layers.explanation_decoder import Lexicon, Source
-from .layers.expression_decoder import Memory, Prepared
-from .layers.inputs import Reading, TokenBatch
-from .layers.phrase_search import PhraseSearch
-from .layers.search import beam_search
-from .prediction import Prediction, Proposal
-from .ranking import DRAFT_WEIGHTS, contenders, rank
+from ..answering.ranking import DRAFT_WEIGHTS, contenders, rank
+from ..layers.explanation_decoder import Lexicon, Source
+from ..layers.expression_decoder import Memory, Prepared
+from ..layers.inputs import TokenBatch
+from ..records import DECLINE_REASONS, Explanations, Prediction, Proposal, Reading
+from .phrase_search import PhraseSearch
+from .search import beam_search
 
 if TYPE_CHECKING:
-    from .modeling_eptx import EPTXModel
+    from ..modeling_eptx import EPTXModel
 
 Slot = tuple[int, int]  # a problem, and an index among its numbers and then its unknowns
 Options = list[tuple[float, str]]  # phrases with their log probabilities, best first

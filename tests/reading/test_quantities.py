@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eptx.algebra.quantities import read_quantities
+from eptx.reading.quantities import read_quantities
 
 CASES = {
     "1,250.50 and $4, 15%, 12km, .5": "1250.5 4 15 12 0.5",

@@ -3,13 +3,12 @@
 import math
 from dataclasses import dataclass, field
 
-from .algebra.nonlinear import Value
-from .algebra.quantities import DOUBTFUL_COMMA
+from ..algebra.nonlinear import Value
+from ..configuration_shared import SolverConfig
+from ..reading.quantities import DOUBTFUL_COMMA
+from ..records import DECLINE_REASONS, Prediction
 from .asking import asked_chances
-from .configuration_shared import SolverConfig
-from .explanations import DECLINE_REASONS
 from .linear import sigmoid, weighted_sum
-from .prediction import Prediction
 from .ranking import VIEWS, Ranked, rank
 
 DECLINE_THRESHOLD = 0.9  # below this an answer is still given, with its confidence lowered

@@ -5,8 +5,8 @@ from typing import Any
 
 from transformers import AutoConfig, AutoModel
 
-from .configuration_shared import SolverConfig
-from .modeling_shared import SolverModel
+from ..configuration_shared import SolverConfig
+from ..modeling_shared import SolverModel
 
 SHIPPED = {"en": "eptx-small-en", "ko": "nept-small-ko"}
 
@@ -15,7 +15,7 @@ def pretrained(name: str) -> str:
     """The folder of a shipped model, for `from_pretrained`."""
     if name not in SHIPPED.values():
         raise ValueError(f"{name!r} is not a shipped model; they are {' and '.join(SHIPPED.values())}")
-    return str(Path(__file__).parent / "checkpoints" / name)
+    return str(Path(__file__).parent.parent / "checkpoints" / name)
 
 
 def locate(name: str | Path) -> str:

@@ -2,8 +2,8 @@
 
 import re
 
+from ..records import Prediction
 from .linear import sigmoid, weighted_sum
-from .prediction import Prediction
 
 _QUESTION = re.compile(
     r"\b(?:how|what|which|find|calculate|work out|determine|give|solve for)\b"

@@ -4,7 +4,7 @@ from typing import Any
 
 import yaml
 
-from .configuration_shared import SolverConfig
+from ..configuration_shared import SolverConfig
 
 _NAMES = {"eptx": "EPT-X", "nept": "N-EPT"}
 _WHAT = {

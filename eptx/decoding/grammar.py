@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from ..algebra.operators import OPERATORS, TAR, VAR, Kind
-from .operands import TRIMS, OperandTable
+from ..layers.operands import TRIMS, OperandTable
 
 _KINDS = list(Kind)
 _TAR, _VAR = OPERATORS.index(TAR), OPERATORS.index(VAR)

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from .explanation_decoder import ExplanationDecoder, Lexicon, Prompts, Source
+from ..layers.explanation_decoder import ExplanationDecoder, Lexicon, Prompts, Source
 from .search import NEVER
 
 _LONGEST_STUTTER = 8

@@ -3,8 +3,8 @@ import math
 import pytest
 import torch
 
-from eptx.layers.phrase_search import stutters
-from eptx.layers.search import beam_search
+from eptx.decoding.phrase_search import stutters
+from eptx.decoding.search import beam_search
 
 # Choice 0 ends. Greedy takes 1 and then has nothing good; the best path is 2, 0.
 CHANCES = torch.tensor([[0.0, 0.6, 0.4], [0.4, 0.3, 0.3], [0.9, 0.05, 0.05]])

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from ..algebra.operators import END, OPERATORS
-from .expression_decoder import MASKED, ExpressionDecoder, Prepared
+from ..layers.expression_decoder import MASKED, ExpressionDecoder, Prepared
 from .grammar import Grammar
 from .search import NEVER
 

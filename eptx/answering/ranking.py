@@ -4,12 +4,11 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-from .algebra.nonlinear import Value, is_negative
-from .algebra.solver import Outcome, Solution, solve
-from .algebra.system import Constant, Number, System
-from .layers.inputs import Reading
+from ..algebra.nonlinear import Value, is_negative
+from ..algebra.solver import Outcome, Solution, solve
+from ..algebra.system import Constant, Number, System
+from ..records import Prediction, Proposal, Reading
 from .linear import weighted_sum
-from .prediction import Prediction, Proposal
 
 # The text can outvote the explanations by this many nats at most.
 TEXT_FLOOR = -5.0

@@ -7,12 +7,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from .explanations import DECLINE_REASONS
-from .layers.expression_decoder import IGNORE, Memory
-from .layers.inputs import Label, Reading, TokenBatch, pad
+from ..records import DECLINE_REASONS, Label, Reading
+from .expression_decoder import IGNORE, Memory
+from .inputs import TokenBatch, pad
 
 if TYPE_CHECKING:
-    from .modeling_eptx import EPTXModel
+    from ..modeling_eptx import EPTXModel
 
 
 def _rows(model: "EPTXModel", rows: Sequence[int]) -> Tensor:

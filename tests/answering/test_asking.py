@@ -2,9 +2,8 @@ import pytest
 from support import tiny_tokenizer
 
 from eptx import EPTXProcessor
-from eptx.asking import asked_chances
-from eptx.explanations import Explanations
-from eptx.prediction import Prediction
+from eptx.answering.asking import asked_chances
+from eptx.records import Explanations, Prediction
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from huggingface_hub import CommitInfo, HfApi
 from transformers import PreTrainedModel
 from transformers.utils import PROCESSOR_NAME, cached_file
 
-from .model_card import model_card
-from .processing_eptx import EPTXProcessor
+from ..processing_eptx import EPTXProcessor
+from .card import model_card
 
 # Remote code can't hold sub-packages, so a repository's modules only import the installed package. The `try`
 # keeps transformers from advising `pip install eptx`, a name that is not ours on PyPI.

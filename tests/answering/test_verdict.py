@@ -5,9 +5,9 @@ from eptx import EPTXConfig, EPTXProcessor
 from eptx.algebra.infix import parse_equation, resolve_slot
 from eptx.algebra.operators import ORD
 from eptx.algebra.system import Constant, Query, System
-from eptx.prediction import Prediction, Proposal
-from eptx.results import to_result
-from eptx.verdict import judge
+from eptx.answering.results import to_result
+from eptx.answering.verdict import judge
+from eptx.records import Prediction, Proposal
 
 RERANKING = EPTXConfig(ranking_weights={"both": 1.0, "negative": -3.0, "undecided": -2.0})
 

@@ -1,12 +1,13 @@
 """A verdict as the public result: plain JSON types throughout."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from .algebra.infix import in_reading_order, to_infix, value_namer
-from .algebra.nonlinear import Value
-from .algebra.system import Number, System, Unknown, leaves
+from ..algebra.infix import format_value, in_reading_order, to_infix
+from ..algebra.nonlinear import Value
+from ..algebra.system import Constant, Leaf, Number, System, Unknown, leaves
+from ..reading.quantities import Quantity
 from .verdict import Verdict
 
 Result = dict[str, Any]
@@ -23,6 +24,21 @@ def unknown_names(system: System, text: str) -> list[str]:
     """A noun problem's candidates, or else letters."""
     letters = [_LETTERS[i] if i < len(_LETTERS) else f"x{i}" for i in range(system.unknown_count)]
     return [text[start:end] for start, end in system.candidates] or letters
+
+
+def value_namer(quantities: Sequence[Quantity], unknown_names: Sequence[str]) -> Callable[[Leaf], str]:
+    """Names numbers by value: as decimals where the text has decimals, and else as fractions."""
+
+    def name(leaf: Leaf) -> str:
+        if isinstance(leaf, Unknown):
+            return unknown_names[leaf.index]
+        if isinstance(leaf, Constant):
+            return format_value(leaf.value)
+        quantity = quantities[leaf.index]
+        is_decimal = "." in quantity.text or "point" in quantity.text.lower()
+        return format_value(quantity.value) if is_decimal else str(quantity.value)
+
+    return name
 
 
 def _roles(system: System, names: Sequence[str], count: int) -> list[str | None]:

@@ -1,0 +1,1 @@
+"""From programs to an answer: ranking, verdict and result. No torch."""

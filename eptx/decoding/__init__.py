@@ -1,0 +1,1 @@
+"""Searches for phrases and programs."""

@@ -1,0 +1,1 @@
+"""Runs a model on many texts: limits, batches and threads."""

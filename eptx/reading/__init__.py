@@ -1,0 +1,1 @@
+"""Numbers and notation in a problem's text. No torch."""
