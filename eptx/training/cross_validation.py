@@ -34,12 +34,9 @@ def recipe_for_fold(recipe: Recipe, fold: int) -> Recipe:
 
 
 def cross_validate(recipe: Recipe) -> dict[str, Any]:
-    """Run again, it resumes: finished folds are read back, not trained again."""
+    """Run again, it resumes: a finished fold is only scored again."""
     scores = []
     for fold in range(FOLDS):
-        one = recipe_for_fold(recipe, fold)
-        config = Path(one.output_dir, "final", "config.json")
-        if not config.exists():
-            train(one)
+        config = train(recipe_for_fold(recipe, fold)) / "config.json"
         scores += json.loads(config.read_bytes())["training_summary"]["dev"].values()
     return {"folds": scores, "mean": fmean(scores), "standard_error": stdev(scores) / FOLDS**0.5}

@@ -38,7 +38,9 @@ def finish(model: SolverModel, recipe: Recipe, dev: Mapping[str, Sequence[Proble
     problems = [each for group in dev.values() for each in group]
     found = iter(calibrate(model, problems) if recipe.calibrate else predict(model, [each.text for each in problems]))
     cases = {name: [(each, next(found)) for each in group] for name, group in dev.items()}
-    earlier = config.training_summary or {"backbone": recipe.backbone or recipe.start_from, "stages": []}
+    start = Path(recipe.backbone or recipe.start_from or "")
+    backbone = start.resolve().name if start.is_dir() else start.as_posix()  # a local path is nobody else's business
+    earlier = config.training_summary or {"backbone": backbone, "stages": []}
     config.training_summary = {
         "backbone": earlier["backbone"],
         "stages": [*earlier["stages"], stage],

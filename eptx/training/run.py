@@ -1,81 +1,57 @@
 """One training run, from a recipe to a saved model."""
 
 import argparse
-import json
 from collections.abc import Sequence
+from copy import deepcopy
 from pathlib import Path
 
 import torch
-from transformers import TrainingArguments, set_seed
+from transformers import set_seed
 
+from ..datasets_scripts import Problem
 from ..modeling_eptx import EPTXModel
+from ..modeling_shared import SolverModel
+from .arguments import training_arguments
 from .batches import Batches
 from .build import build_model, economise, fill_explanations, learnable, load_source
 from .finishing import describe_stage, finish
 from .recipe import Recipe, load_recipe
-from .trainer import SolverTrainer
+from .resuming import claim, identify
+from .trainer import SolverTrainer, optimizer_class
 
 
-def _arguments(recipe: Recipe) -> TrainingArguments:
-    has_gpu = torch.cuda.is_available() and not recipe.trainer.get("use_cpu")
-    has_bf16 = has_gpu and torch.cuda.is_bf16_supported()
-    settings = {
-        "eval_strategy": "steps" if recipe.dev else "no",
-        "eval_steps": 0.1,
-        "save_steps": recipe.trainer.get("eval_steps", 0.1),
-        "logging_steps": 50,
-        "save_total_limit": 2,
-        "load_best_model_at_end": bool(recipe.dev),
-        "metric_for_best_model": "correctness" if recipe.dev else None,
-        "enable_jit_checkpoint": True,
-        "bf16": has_bf16,
-        "fp16": has_gpu and not has_bf16,
-        "use_cpu": not has_gpu,
-        "report_to": "none",
-        "disable_tqdm": False,
-        **recipe.trainer,
-    }
-    try:
-        return TrainingArguments(
-            recipe.output_dir,
-            num_train_epochs=1,
-            per_device_train_batch_size=1,
-            train_sampling_strategy="sequential",
-            remove_unused_columns=False,
-            dataloader_pin_memory=False,
-            ddp_find_unused_parameters=True,
-            **settings,
-        )
-    except TypeError as error:
-        raise ValueError(f"the recipe's `trainer` settings are wrong: {error}") from None
+def _load_dev(recipe: Recipe) -> dict[str, list[Problem]]:
+    dev = {Path(source.name).name: load_source(source, recipe, "dev") for source in recipe.dev}
+    if len(dev) < len(recipe.dev):
+        raise ValueError("two of the dev sets have the same name")
+    return dev
 
 
-def last_whole_checkpoint(folder: Path) -> Path | None:
-    """A kill can leave the newest one half written; its state is the file that Trainer writes last."""
-    for path in sorted(folder.glob("checkpoint-*[0-9]"), key=lambda each: -int(each.name.rpartition("-")[2])):
-        try:
-            json.loads((path / "trainer_state.json").read_bytes())
-        except (OSError, ValueError):
-            continue
-        return path
-    return None
+def _without_weights(model: SolverModel) -> SolverModel:
+    """Enough to make batches. Spawned workers get it pickled, which a model in mixed precision can't be."""
+    with torch.device("meta"):
+        outline = type(model)(deepcopy(model.config))
+    outline.processor = model.processor
+    return outline
 
 
 def train(recipe: Recipe) -> Path:
     """Runs the recipe, or resumes it from its output folder, and returns the folder of the finished model."""
-    arguments = _arguments(recipe)
+    arguments = training_arguments(recipe)
+    optimizer_class(recipe)  # a missing extra is reported before any download
     with arguments.main_process_first():
         sources = [load_source(source, recipe, "train") for source in recipe.train]
-        dev = {Path(source.name).stem: load_source(source, recipe, "dev") for source in recipe.dev}
+        dev = _load_dev(recipe)
     set_seed(arguments.seed)
     model = build_model(recipe, [problem for problems in sources for problem in problems])
     economise(model, recipe)
     sources = [learnable(source, problems, model) for source, problems in zip(recipe.train, sources, strict=True)]
+    identity = identify(recipe, [*sources, *dev.values()], model, arguments.world_size)
+    checkpoint = claim(Path(recipe.output_dir), identity, arguments.should_save)
     if isinstance(model, EPTXModel) and recipe.start_from:
         sources = [fill_explanations(problems, model) for problems in sources]
-    batches = Batches(sources, model, recipe, arguments.seed, arguments.world_size)
+    batches = Batches(sources, _without_weights(model), recipe, arguments.seed, arguments.world_size)
     trainer = SolverTrainer(recipe, dev, model=model, args=arguments, train_dataset=batches)
-    checkpoint = last_whole_checkpoint(Path(recipe.output_dir))
     trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
     if trainer.state.global_step < trainer.state.max_steps:
         raise InterruptedError(f"stopped at step {trainer.state.global_step}: run the same command to resume")

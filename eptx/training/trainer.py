@@ -1,7 +1,9 @@
 """Trainer, taught our batches, our optimizers and dev correctness."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from operator import itemgetter
 from statistics import fmean
 from typing import Any
 
@@ -15,6 +17,16 @@ from ..datasets_scripts import Problem
 from ..engine.batching import predict
 from ..evaluation.scoring import is_correct
 from .recipe import Recipe
+
+
+def optimizer_class(recipe: Recipe) -> Callable[..., torch.optim.Optimizer]:
+    if recipe.optimizer == "adamw":
+        return partial(torch.optim.AdamW, fused=True)
+    try:
+        from pytorch_optimizer import Lamb
+    except ImportError:
+        raise ValueError('optimizer=lamb needs an extra: run pip install ".[lamb]"') from None
+    return partial(Lamb, max_grad_norm=0.0)  # Trainer has already clipped the gradients
 
 
 class Stopwatch(TrainerCallback, ExportableState):
@@ -44,9 +56,7 @@ class SolverTrainer(Trainer):
         self.dev = dev
         self.stopwatch = Stopwatch()
         # Each item of the data set is a whole batch.
-        super().__init__(
-            data_collator=lambda items: items[0], eval_dataset=dev or None, callbacks=[self.stopwatch], **kwargs
-        )
+        super().__init__(data_collator=itemgetter(0), eval_dataset=dev or None, callbacks=[self.stopwatch], **kwargs)
 
     def floating_point_ops(self, inputs: Any) -> int:
         return 0
@@ -61,14 +71,9 @@ class SolverTrainer(Trainer):
                     rate = (is_pretrained and self.recipe.encoder_learning_rate) or args.learning_rate
                     groups.setdefault((rate, args.weight_decay * (parameter.dim() > 1)), []).append(parameter)
             settings = [{"params": each, "lr": rate, "weight_decay": decay} for (rate, decay), each in groups.items()]
-            shared = {"betas": (args.adam_beta1, args.adam_beta2), "eps": args.adam_epsilon}
-            if self.recipe.optimizer == "lamb":
-                from pytorch_optimizer import Lamb  # an extra
-
-                # Trainer has already clipped the gradients.
-                self.optimizer = Lamb(settings, lr=args.learning_rate, max_grad_norm=0.0, **shared)
-            else:
-                self.optimizer = torch.optim.AdamW(settings, fused=True, **shared)
+            self.optimizer = optimizer_class(self.recipe)(
+                settings, lr=args.learning_rate, betas=(args.adam_beta1, args.adam_beta2), eps=args.adam_epsilon
+            )
         return self.optimizer
 
     def evaluate(

@@ -2,6 +2,8 @@ import json
 import subprocess
 import sys
 import time
+from dataclasses import fields
+from inspect import signature
 
 import pytest
 import yaml
@@ -21,7 +23,10 @@ from support import (
 )
 from transformers import pipeline
 
+from eptx import EPTXConfig, EPTXProcessor, NEPTConfig
 from eptx.cli import main as command_line
+from eptx.datasets_scripts import NAMES
+from eptx.training.arguments import training_arguments
 from eptx.training.recipe import load_recipe
 from eptx.training.run import main, train
 
@@ -125,7 +130,55 @@ def test_a_rate_can_be_typed_without_a_point(recipe):
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("recipes/*.yaml")), ids=lambda each: each.stem)
 def test_every_recipe_is_valid(path):
-    assert load_recipe(path).output_dir.startswith("runs/")
+    recipe = load_recipe(path)
+    training_arguments(recipe)
+    config_class = NEPTConfig if recipe.architecture == "nept" or "nept" in (recipe.start_from or "") else EPTXConfig
+    assert recipe.config.keys() <= {each.name for each in fields(config_class)}
+    config_class(encoder_config={"model_type": "bert"}, **recipe.config)
+    assert recipe.processor.keys() <= signature(EPTXProcessor).parameters.keys()
+    assert {source.name for source in recipe.train + recipe.dev} <= {*NAMES, "labels.jsonl"}
+
+
+def test_a_run_with_other_labels_or_settings_does_not_resume(recipe, tmp_path):
+    short = ["epochs=1", "dev=[]"]
+    final = train(load_recipe(recipe, short))
+    before = {each.name: each.read_bytes() for each in final.iterdir()}
+    assert not [name for name, content in before.items() if str(tmp_path.parent).encode() in content]
+    train(load_recipe(recipe, [*short, "trainer.logging_steps=1"]))
+    with pytest.raises(ValueError, match=r"differs in trainer\.learning_rate:"):
+        train(load_recipe(recipe, [*short, "trainer.learning_rate=0.1"]))
+    write_lines(tmp_path / "labels.jsonl", [*LABELS[1:], LABELS[1]])
+    with pytest.raises(ValueError, match="differs in the problems:"):
+        train(load_recipe(recipe, short))
+    (tmp_path / "run/run.json").unlink()
+    with pytest.raises(ValueError, match="unknown"):
+        train(load_recipe(recipe, short))
+    assert (final / "model.safetensors").read_bytes() == before["model.safetensors"]
+
+
+def test_a_run_does_not_resume_from_other_starting_weights(recipe, tmp_path):
+    overrides = [stand_in("bert", tmp_path / "start"), "epochs=1", "dev=[]"]
+    train(load_recipe(recipe, overrides))
+    retrained = tiny_backbone()
+    retrained.get_input_embeddings().weight.data += 1
+    retrained.save_pretrained(tmp_path / "start")
+    with pytest.raises(ValueError, match="differs in the starting weights:"):
+        train(load_recipe(recipe, overrides))
+
+
+def test_spawned_workers_make_the_same_batches(recipe, tmp_path):
+    short = ["epochs=2", "dev=[]", "trainer.bf16=true", "augmentation.renumber_rate=1", "augmentation.reverse_rate=1"]
+    workers = ["trainer.dataloader_num_workers=1", "trainer.dataloader_multiprocessing_context=spawn"]
+    plain = train(load_recipe(recipe, [*short, f"output_dir={tmp_path / 'plain'}"]))
+    spawned = train(load_recipe(recipe, short + workers))
+    assert (spawned / "model.safetensors").read_bytes() == (plain / "model.safetensors").read_bytes()
+
+
+def test_lamb_without_its_extra_is_one_line(recipe, capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pytorch_optimizer", None)
+    with pytest.raises(SystemExit):
+        main([str(recipe), "optimizer=lamb"])
+    assert capsys.readouterr().err == 'error: optimizer=lamb needs an extra: run pip install ".[lamb]"\n'
 
 
 def stand_in(kind, folder):
