@@ -7,6 +7,7 @@ from . import metrics
 from .configuration_eptx import EPTXConfig
 from .configuration_nept import NEPTConfig
 from .hub.loading import pretrained
+from .hub.quiet import hush_default_model as _hush_default_model
 from .modeling_eptx import EPTXModel
 from .modeling_nept import NEPTModel
 from .pipelines import MathExplainPipeline
@@ -31,3 +32,4 @@ for _config, _model in ((EPTXConfig, EPTXModel), (NEPTConfig, NEPTModel)):
 PIPELINE_REGISTRY.register_pipeline(
     "math-explain", MathExplainPipeline, AutoModel, default={"model": (pretrained("eptx-small-en"), None)}, type="text"
 )
+_hush_default_model(pretrained("eptx-small-en"))

@@ -34,6 +34,7 @@ class EPTXProcessor(ProcessorMixin):
     ) -> None:
         self.number_template = number_template
         self.unknown_template = unknown_template
+        self.auto_map = {"AutoProcessor": "processing_eptx.EPTXProcessor"}  # for a load without `import eptx`
         super().__init__(tokenizer)
 
     @classmethod

@@ -73,13 +73,14 @@ def _parser() -> argparse.ArgumentParser:
     export = commands.add_parser("export", help="write data sets as Parquet, with a card")
     export.add_argument("folder", type=Path)
     export.add_argument("datasets", nargs="*", help="names or label files (default: the package's own problems)")
-    export.add_argument("--push-to", metavar="REPO_ID", help="then upload the folder to this Hub data set")
+    export.add_argument("--push-to", metavar="REPO_ID", help="then upload the export to this Hub data set")
+    export.add_argument("--private", action="store_true", help="upload only to a private repository")
     _add_data_dir(export)
 
     publish = commands.add_parser("publish", help="upload a model to the Hub")
     publish.add_argument("model", help="a folder or a shipped name")
     publish.add_argument("repo_id")
-    publish.add_argument("--private", action="store_true")
+    publish.add_argument("--private", action="store_true", help="upload only to a private repository")
     return parser
 
 

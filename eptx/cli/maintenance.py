@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from ..hub.loading import load, locate
-from ..hub.saving import upload_folder
+from ..hub.uploading import upload_dataset, upload_model
 
 
 def cross_validate(arguments: Namespace) -> None:
@@ -17,18 +17,19 @@ def cross_validate(arguments: Namespace) -> None:
 
 
 def export(arguments: Namespace) -> None:
-    from ..datasets_scripts.export import export_datasets
+    from ..datasets_scripts.export import export_datasets, exported_files
 
     names = export_datasets(arguments.folder, arguments.datasets, arguments.data_dir)
     print(f"Wrote {', '.join(names)} to {arguments.folder}")
     if arguments.push_to:
-        print(upload_folder(arguments.folder, arguments.push_to, "dataset"))
+        files = exported_files(arguments.folder)
+        print(upload_dataset(arguments.folder, files, arguments.push_to, arguments.private or None))
 
 
 def publish(arguments: Namespace) -> None:
-    """Uploads the folder as it is, so float16 weights stay float16 and an edited card stays edited."""
+    """Uploads the model's files as they are, so float16 weights stay float16 and an edited card stays edited."""
     folder = Path(locate(arguments.model))
     if not folder.is_dir():
         raise ValueError(f"{arguments.model} is neither a folder nor a shipped model")
     load(folder).processor  # noqa: B018 - refuses a folder that nobody could load
-    print(upload_folder(folder, arguments.repo_id, private=arguments.private or None))
+    print(upload_model(folder, arguments.repo_id, private=arguments.private or None, replace_card=True))

@@ -5,21 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import yaml
+from huggingface_hub import metadata_load
 
+from ..hub.credits import licences, notes
 from . import NAMES, load_dataset, written
 
 _MARK = "# Math word problems for eptx"
-_CREDITS = {
-    ("written", "generated"): (
-        "The `written-*` sets were written by language models, and the `generated-*` sets filled from their templates. "
-        "All are model-labelled and checked by solving. MIT licence."
-    ),
-    ("pen", "draw", "alg514", "mawps"): (
-        "PEN is by Kim, Ki, Rhim and Gweon (ACL 2022), on problems from ALG514, DRAW-1K and MAWPS; their terms apply. "
-        "Rows with `model_labelled` set carry a model's labels, not theirs."
-    ),
-    ("noun-mwp",): "Noun-MWP is by Cha, Jung and Lee (COLING 2022), from TUNiB's KMWP, under CC BY-NC-SA 4.0.",
-}
 _FIELDS = (
     "`equations` are over `N0, N1, ...` (the `numbers`) and `X0, X1, ...` (the unknowns, or the `candidates` "
     "of a noun problem). `explanations` holds one set of phrases for each labeller; null marks an irrelevant number. "
@@ -50,9 +41,16 @@ def export_datasets(folder: Path, names: Sequence[str] = (), data_dir: str | Non
         )
         table.append(f"| `{config}` | {', '.join(f'{split} {len(rows)}' for split, rows in splits.items())} |")
     known = [name for name in sources.values() if name in NAMES]
-    credits = [credit for starts, credit in _CREDITS.items() if any(name.startswith(starts) for name in known)]
-    header = yaml.safe_dump({"tags": ["eptx", "math-word-problems"], "configs": configs}, allow_unicode=True)
+    terms = licences(known) + ["unknown"] * (len(known) < len(sources))
+    metadata = {"license": terms if terms[1:] else terms[0], "tags": ["eptx", "math-word-problems"], "configs": configs}
+    header = yaml.safe_dump(metadata, allow_unicode=True)
     card.write_text(
-        "\n\n".join([f"---\n{header}---", _MARK, "\n".join(table), _FIELDS, *credits]) + "\n", encoding="utf-8"
+        "\n\n".join([f"---\n{header}---", _MARK, "\n".join(table), _FIELDS, *notes(known)]) + "\n", encoding="utf-8"
     )
     return list(sources)
+
+
+def exported_files(folder: Path) -> list[str]:
+    """The card and the files that it lists. Whatever else the folder holds is no part of the export."""
+    configs = (metadata_load(folder / "README.md") or {})["configs"]
+    return ["README.md", *(each["path"] for config in configs for each in config["data_files"])]

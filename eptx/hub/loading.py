@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from transformers import AutoConfig, AutoModel
+from huggingface_hub.errors import StrictDataclassError
+from transformers import AutoConfig, AutoModel, PreTrainedModel
 
 from ..configuration_shared import SolverConfig
-from ..modeling_shared import SolverModel
 
 SHIPPED = {"en": "eptx-small-en", "ko": "nept-small-ko"}
 
@@ -23,10 +23,12 @@ def locate(name: str | Path) -> str:
     return pretrained(str(name)) if name in SHIPPED.values() and not Path(name).is_dir() else str(name)
 
 
-def load(name: str | Path, **settings: Any) -> SolverModel:
+def load(name: str | Path, **settings: Any) -> PreTrainedModel:
     place = locate(name)
     try:
         config = AutoConfig.from_pretrained(place, trust_remote_code=False)
+    except StrictDataclassError as error:
+        raise ValueError(f"the config of {name} has a bad value: {' '.join(str(error).split())}") from None
     except (OSError, ValueError) as error:
         if Path(place).is_dir():
             raise
@@ -34,5 +36,4 @@ def load(name: str | Path, **settings: Any) -> SolverModel:
         raise OSError(f"{name} is no folder, no shipped model ({shipped}) and no Hub model in reach") from error
     if not isinstance(config, SolverConfig):
         raise ValueError(f"{name} is not an EPT-X or N-EPT model")
-    model: SolverModel = AutoModel.from_pretrained(place, trust_remote_code=False, **settings)
-    return model
+    return AutoModel.from_pretrained(place, trust_remote_code=False, **settings)

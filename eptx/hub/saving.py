@@ -1,16 +1,22 @@
 """Saving, loading and uploading a model as a complete Hub repository."""
 
 import os
+import shutil
 import tempfile
 from pathlib import Path
 from typing import Any, Self
 
-from huggingface_hub import CommitInfo, HfApi
+from huggingface_hub import CommitInfo
 from transformers import PreTrainedModel
-from transformers.utils import PROCESSOR_NAME, cached_file
+from transformers.utils import CONFIG_NAME, PROCESSOR_NAME
 
 from ..processing_eptx import EPTXProcessor
-from .card import model_card
+from .card import CARD_NAME, is_generated, model_card
+from .files import weights_entries, weights_files
+from .integrity import check_weights, load_processor, naming_damage
+from .quiet import quiet_loading
+from .summary import public_name
+from .uploading import upload_model
 
 # Remote code can't hold sub-packages, so a repository's modules only import the installed package. The `try`
 # keeps transformers from advising `pip install eptx`, a name that is not ours on PyPI.
@@ -22,6 +28,7 @@ except ImportError as error:
     ) from error
 """
 _LOCATION_ARGUMENTS = ("cache_dir", "local_files_only", "revision", "subfolder", "token")
+_UPLOAD_ARGUMENTS = ("commit_description", "commit_message", "create_pr", "private", "revision", "tags", "token")
 
 
 class HubMixin(PreTrainedModel):
@@ -32,7 +39,10 @@ class HubMixin(PreTrainedModel):
     @property
     def processor(self) -> EPTXProcessor:
         if self._processor is None:
-            raise ValueError("this model has no processor: set `model.processor = EPTXProcessor(tokenizer)`")
+            raise ValueError(
+                f"this model came without a processor ({PROCESSOR_NAME}): "
+                "copy its folder again, or set `model.processor = EPTXProcessor(tokenizer)`"
+            )
         return self._processor
 
     @processor.setter
@@ -49,52 +59,75 @@ class HubMixin(PreTrainedModel):
     ) -> Self:
         location = {key: kwargs[key] for key in _LOCATION_ARGUMENTS if kwargs.get(key) is not None}
         place = pretrained_model_name_or_path
-        loaded = super().from_pretrained(place, *args, **kwargs | {"use_safetensors": True})
-        model = loaded[0] if isinstance(loaded, tuple) else loaded
-        if place and cached_file(place, PROCESSOR_NAME, _raise_exceptions_for_missing_entries=False, **location):
-            model.processor = EPTXProcessor.from_pretrained(place, trust_remote_code=False, **location)
-        return loaded
+        if place is None:
+            return super().from_pretrained(place, *args, **kwargs)
+        ours = {"use_safetensors": True, "output_loading_info": True, "ignore_mismatched_sizes": True}
+        with quiet_loading(), naming_damage(place):
+            model, report = super().from_pretrained(place, *args, **kwargs | ours)
+            check_weights(model, report, place, location, may_resize=kwargs.get("ignore_mismatched_sizes", False))
+        model._processor = load_processor(place, location)
+        return (model, report) if kwargs.get("output_loading_info") else model  # type: ignore[return-value]
 
-    def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
+    def save_pretrained(
+        self,
+        save_directory: str | os.PathLike[str],
+        is_main_process: bool = True,
+        state_dict: dict[str, Any] | None = None,
+        push_to_hub: bool = False,
+        *,
+        variant: str | None = None,
+        **kwargs: Any,
+    ) -> None:
+        folder = Path(save_directory)
+        folder.mkdir(parents=True, exist_ok=True)
+        repo_id = kwargs.pop("repo_id", None) or folder.resolve().name
+        upload = {key: kwargs.pop(key) for key in _UPLOAD_ARGUMENTS if key in kwargs}
+        self.config.auto_map = {auto: f"{module}.{name}" for auto, (module, name) in self._remote_classes().items()}
+        self._forget_local_paths()
+        super().save_pretrained(folder, is_main_process, state_dict, variant=variant, **kwargs)
+        if not self.should_save_on_this_rank(is_main_process):
+            return
+        _tidy_weights(folder, variant)
+        self._save_companions(folder)
+        if push_to_hub:
+            self._upload(folder, repo_id, variant=variant, **upload)
+
+    def push_to_hub(self, repo_id: str, *, max_shard_size: int | str = "50GB", **options: Any) -> CommitInfo:
+        """Takes the arguments of transformers' own method."""
+        with tempfile.TemporaryDirectory() as folder:
+            self.save_pretrained(folder, max_shard_size=max_shard_size)
+            return self._upload(Path(folder), repo_id, **options)
+
+    def _remote_classes(self) -> dict[str, tuple[str, str]]:
         kind = self.config.model_type
-        classes = {
+        return {
             "AutoConfig": (f"configuration_{kind}", type(self.config).__name__),
             "AutoModel": (f"modeling_{kind}", type(self).__name__),
             "AutoProcessor": ("processing_eptx", EPTXProcessor.__name__),
         }
-        self.config.auto_map = {auto: f"{module}.{name}" for auto, (module, name) in classes.items()}
-        folder = Path(save_directory)
-        folder.mkdir(parents=True, exist_ok=True)
-        upload = {key: kwargs.pop(key) for key in ("repo_id", "private", "token", "commit_message") if key in kwargs}
-        should_upload = kwargs.pop("push_to_hub", False)
-        super().save_pretrained(folder, *args, **kwargs)
-        if not kwargs.get("is_main_process", True):
-            return
-        for module, name in classes.values():
+
+    def _forget_local_paths(self) -> None:
+        self.config.encoder_config.name_or_path = ""
+        if summary := self.config.training_summary:
+            summary["backbone"] = public_name(summary["backbone"])
+
+    def _save_companions(self, folder: Path) -> None:
+        for module, name in self._remote_classes().values():
             (folder / f"{module}.py").write_text(_REMOTE_MODULE.format(name=name), encoding="utf-8")
-        (folder / "README.md").write_text(model_card(self.config, self.num_parameters()), encoding="utf-8")
+        card = folder / CARD_NAME
+        if not card.exists() or is_generated(card):
+            card.write_text(model_card(self.config, self.num_parameters(), self.model_tags or ()), encoding="utf-8")
         if self._processor:
             self._processor.save_pretrained(folder)
-        if should_upload:
-            upload_folder(folder, upload.pop("repo_id", folder.name), **upload)
 
-    def push_to_hub(self, repo_id: str, **options: Any) -> CommitInfo:
-        """Takes `private`, `token`, `commit_message`, `revision` and `create_pr`."""
-        with tempfile.TemporaryDirectory() as folder:
-            self.save_pretrained(folder)
-            return upload_folder(Path(folder), repo_id, **options)
+    def _upload(self, folder: Path, repo_id: str, tags: str | list[str] | None = None, **options: Any) -> CommitInfo:
+        tags = [*(self.model_tags or ()), *([tags] if isinstance(tags, str) else tags or ())]
+        return upload_model(folder, repo_id, tags=tags, **options)
 
 
-def upload_folder(
-    folder: Path,
-    repo_id: str,
-    repo_type: str = "model",
-    private: bool | None = None,
-    token: str | None = None,
-    **commit: Any,
-) -> CommitInfo:
-    api = HfApi(token=token)
-    repo_id = api.create_repo(repo_id, repo_type=repo_type, private=private, exist_ok=True).repo_id
-    return api.upload_folder(
-        repo_id=repo_id, repo_type=repo_type, folder_path=folder, ignore_patterns="__pycache__/*", **commit
-    )
+def _tidy_weights(folder: Path, variant: str | None) -> None:
+    entries = weights_entries(folder, variant)
+    if all(map(Path.exists, entries)):  # an earlier save's whole weights would hide the new shards
+        min(entries, key=lambda each: each.stat().st_mtime_ns).unlink()
+    for file in weights_files(folder, variant):
+        shutil.copymode(folder / CONFIG_NAME, file)  # safetensors lets only the owner read

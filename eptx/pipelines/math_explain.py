@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, repeat
 from typing import Any
 
+import torch
 from transformers import Pipeline
 
 from ..answering.results import Result, to_result
@@ -49,6 +50,9 @@ class MathExplainPipeline(Pipeline):
             raise ValueError(f"math-explain needs an EPT-X or N-EPT model, not {type(model).__name__}")
         if kwargs.get("processor"):
             model.processor = kwargs["processor"]
+        if kwargs.get("device") is None and not getattr(model, "hf_device_map", None):
+            # transformers would also pick MPS and others, on which nobody has tried the models.
+            kwargs["device"] = "cuda" if model.device.type == "cpu" and torch.cuda.is_available() else model.device
         super().__init__(model.eval(), **kwargs | {"processor": model.processor})
 
     def _sanitize_parameters(self, **parameters: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:

@@ -49,7 +49,6 @@ def finish(model: SolverModel, recipe: Recipe, dev: Mapping[str, Sequence[Proble
             for name, group in cases.items()
         },
     }
-    config.encoder_config.name_or_path = ""  # a local backbone's path is nobody else's business
     folder = Path(recipe.output_dir, "final")
     model.save_pretrained(folder, state_dict=state)
     return folder

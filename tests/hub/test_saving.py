@@ -1,13 +1,9 @@
-import base64
-import hashlib
 import json
-from http.server import BaseHTTPRequestHandler
 
-import pytest
-from support import TEXTS, run_python, serving
-from transformers import pipeline
+from support import LATE, TEXTS, run_python, tiny_model
+from transformers import AutoModel, AutoTokenizer, pipeline
 
-COMMIT = "1" * 40
+from eptx import EPTXModel, EPTXProcessor
 
 
 def test_a_saved_folder_loads_in_a_fresh_process_also_after_a_resave(trained_folder, tmp_path):
@@ -36,59 +32,40 @@ def test_without_the_package_the_message_is_ours(trained_folder):
     assert "not on PyPI" in done.stderr
 
 
-@pytest.fixture
-def hub():
-    """A stand-in for the Hub that keeps one repository's files."""
-    files = {}
-
-    class Handler(BaseHTTPRequestHandler):
-        def reply(self, body, status=200, **headers):
-            body = body if isinstance(body, bytes) else json.dumps(body).encode()
-            self.send_response(status)
-            for name, value in (headers | {"Content-Length": len(body), "X-Repo-Commit": COMMIT}).items():
-                self.send_header(name.replace("_", "-"), str(value))
-            self.end_headers()
-            self.wfile.write(body * (self.command != "HEAD"))
-
-        def do_POST(self):
-            body, url = self.rfile.read(int(self.headers["Content-Length"])), f"http://{self.headers['Host']}/me/solver"
-            if "/preupload/" in self.path:
-                listed = json.loads(body)["files"]
-                return self.reply(
-                    {"files": [each | {"uploadMode": "regular", "shouldIgnore": False} for each in listed]}
-                )
-            for line in map(json.loads, body.splitlines() if "/commit/" in self.path else []):
-                if line["key"] == "file":
-                    files[line["value"]["path"]] = base64.b64decode(line["value"]["content"])
-            self.reply({"url": url, "commitUrl": f"{url}/commit/{COMMIT}", "commitOid": COMMIT})
-
-        def do_GET(self):
-            name = self.path.partition("?")[0].rpartition("/")[2]
-            if "/tree/" in self.path and name in ("main", COMMIT):
-                self.reply([{"type": "file", "path": each, "size": len(files[each]), "oid": COMMIT} for each in files])
-            elif self.path.startswith("/api/") and "/tree/" not in self.path:
-                self.reply({"id": "me/solver", "sha": COMMIT, "siblings": [{"rfilename": each} for each in files]})
-            elif name in files:
-                self.reply(files[name], ETag=hashlib.sha1(files[name]).hexdigest())
-            else:
-                self.reply({}, 404, X_Error_Code="EntryNotFound")
-
-        do_HEAD = do_GET
-
-    with serving(Handler) as url:
-        yield files, {"HF_ENDPOINT": url, "HF_TOKEN": "hf_test", "HF_HUB_DISABLE_XET": "1", "HF_HUB_OFFLINE": "0"}
-
-
-def test_upload_and_download(hub, trained_folder):
-    files, env = hub
+def test_the_processor_loads_without_importing_the_package(trained_folder, tmp_path):
     script = """
-import sys, eptx
-from eptx.cli import main
-from transformers import pipeline
-pipeline("math-explain", model=sys.argv[1]).push_to_hub("me/solver")
-assert main(["publish", sys.argv[1], "me/solver"]) == 0
-print(pipeline("math-explain", model="me/solver")(sys.argv[2])["answers"])
+import sys
+from transformers import AutoProcessor
+print(type(AutoProcessor.from_pretrained(sys.argv[1], trust_remote_code=True)).__name__)
 """
-    done = run_python("-c", script, trained_folder, TEXTS[0], env=env)
-    assert done.stdout.endswith("[7]\n"), done.stderr
-    assert files == {each.name: each.read_bytes() for each in trained_folder.iterdir() if each.is_file()}
+    done = run_python("-c", script, trained_folder, cwd=tmp_path)
+    assert done.stdout == "EPTXProcessor\n", done.stderr
+
+
+def test_only_an_untouched_card_is_rewritten(tmp_path):
+    model, card = tiny_model(**LATE), tmp_path / "README.md"
+    model.save_pretrained(tmp_path)
+    model.config.max_text_tokens = 123
+    model.save_pretrained(tmp_path)
+    generated = card.read_bytes()
+    assert b"123 tokens" in generated
+    for written in (b"# Caf\xe9 notes", generated + b"More.", generated.replace(b"license: unknown", b"license: mit")):
+        card.write_bytes(written)
+        model.save_pretrained(tmp_path)
+        assert card.read_bytes() == written
+
+
+def test_shards_replace_whole_weights_and_all_files_have_one_mode(trained, tmp_path):
+    tiny_model(**LATE).save_pretrained(tmp_path)
+    assert len({each.stat().st_mode for each in tmp_path.iterdir()}) == 1
+    trained.save_pretrained(tmp_path, max_shard_size="100KB")
+    assert len({each.stat().st_mode for each in tmp_path.iterdir()}) == 1
+    assert pipeline("math-explain", model=str(tmp_path))(TEXTS[0])["answers"] == [7]
+
+
+def test_no_file_names_a_local_backbone(backbone_folder, tmp_path):
+    processor = EPTXProcessor(AutoTokenizer.from_pretrained(backbone_folder))
+    summary = {"backbone": str(backbone_folder), "stages": [], "dev": {}}
+    backbone = AutoModel.from_pretrained(backbone_folder)
+    EPTXModel.from_backbone(backbone, processor, training_summary=summary, **LATE).save_pretrained(tmp_path)
+    assert not [each for each in tmp_path.iterdir() if str(backbone_folder.parent).encode() in each.read_bytes()]

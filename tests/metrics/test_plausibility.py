@@ -4,7 +4,7 @@ import re
 import pytest
 import torch
 import transformers
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from support import PEN, needs_shared, tiny_tokenizer
 
 import eptx
@@ -68,26 +68,36 @@ def test_bleurt_in_berts_format(metric, tmp_path):
     assert scores["bleurt"] == pytest.approx(best_mean(model, tiny_tokenizer()), abs=1e-3)
 
 
-def test_bleurt_in_the_format_of_the_bleurt_20_port(metric, tmp_path):
+@pytest.mark.parametrize("embedding", [{"embedding_size": 8}, {"embedding_size": None}, {}])
+def test_bleurt_in_the_format_of_the_bleurt_20_port(metric, tmp_path, embedding):
     torch.manual_seed(0)
     pieces = ["[PAD]", "[CLS]", "[SEP]", "[UNK]", "[MASK]", "▁the", "▁pens", "▁left", "▁cats", "▁dogs"]
     tokenizer = transformers.DebertaV2Tokenizer(vocab=[(each, -1.0) for each in pieces])
     tokenizer.save_pretrained(tmp_path)
-    config = transformers.RemBertConfig(vocab_size=16, input_embedding_size=8, initializer_range=0.5, **SIZES)
+    size = embedding.get("embedding_size")
+    config = transformers.RemBertConfig(vocab_size=16, input_embedding_size=size or 16, initializer_range=0.5, **SIZES)
     model = transformers.RemBertForSequenceClassification(config)
+    if not size:
+        model.rembert.encoder.embedding_hidden_mapping_in = torch.nn.Identity()
     weights = {
         name.replace("embedding_hidden_mapping_in", "embedding_projection").replace("rembert.", "bleurt."): tensor
         for name, tensor in model.state_dict().items()
     }
     save_file(weights, tmp_path / "model.safetensors")
-    (tmp_path / "config.json").write_text(
-        json.dumps(SIZES | {"model_type": "bleurt", "vocab_size": 16, "embedding_size": 8})
-    )
+    (tmp_path / "config.json").write_text(json.dumps(SIZES | {"model_type": "bleurt", "vocab_size": 16} | embedding))
     scores = metric.compute(predictions=PREDICTIONS, references=REFERENCES, bleurt=str(tmp_path))
     assert scores["bleurt"] == pytest.approx(best_mean(model, tokenizer), abs=1e-3)
 
 
-def test_missing_bleurt_weights_are_reported_not_replaced(metric, tmp_path):
+@pytest.mark.parametrize("lost", ["weights", "tokenizer"])
+def test_missing_bleurt_weights_are_reported_not_replaced(metric, tmp_path, lost):
+    model = transformers.BertForSequenceClassification(transformers.BertConfig(vocab_size=200, **SIZES))
+    model.save_pretrained(tmp_path)
+    if lost == "weights":
+        tiny_tokenizer().save_pretrained(tmp_path)
+        weights = load_file(tmp_path / "model.safetensors")
+        del weights["classifier.weight"]
+        save_file(weights, tmp_path / "model.safetensors")
     scores = metric.compute(predictions=PREDICTIONS, references=REFERENCES, bleurt=str(tmp_path))
     assert scores["bleurt"] is None
-    assert "could not load" in scores["bleurt_error"]
+    assert lost in scores["bleurt_error"].removeprefix(f"could not load {tmp_path}")

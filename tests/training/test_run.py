@@ -75,7 +75,7 @@ def test_the_best_model_is_kept_calibrated_and_halved(recipe, tmp_path):
     best = load_file(f"{state['best_model_checkpoint']}/model.safetensors")
     assert all(tensor.equal(best[name].half()) for name, tensor in load_file(final / "model.safetensors").items())
     assert json.loads((final / "config.json").read_text())["confidence_weights"]
-    assert "labels.jsonl (4 × 60)" in (final / "README.md").read_text(encoding="utf-8")
+    assert "| labels.jsonl | 4 | 60 |" in (final / "README.md").read_text(encoding="utf-8")
 
 
 def test_two_real_ranks_on_the_cpu(recipe, tmp_path):
@@ -140,7 +140,7 @@ def test_every_recipe_is_valid(path):
 
 
 def test_a_run_with_other_labels_or_settings_does_not_resume(recipe, tmp_path):
-    short = ["epochs=1", "dev=[]"]
+    short = ["epochs=1"]
     final = train(load_recipe(recipe, short))
     before = {each.name: each.read_bytes() for each in final.iterdir()}
     assert not [name for name, content in before.items() if str(tmp_path.parent).encode() in content]
@@ -222,3 +222,5 @@ def test_cross_validation_is_one_command(tmp_path, capsys):
     assert [list(summary(tmp_path / f"fold{fold}/final")["dev"]) for fold in range(5)] == [
         [f"noun-mwp-fold{fold}"] for fold in range(5)
     ]
+    assert command_line(["cross-validate", str(ROOT / "recipes/nept-paper-noun.yaml"), *overrides, "epochs=1"]) == 2
+    assert "differs in epochs" in capsys.readouterr().err
