@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ..algebra.nonlinear import Value
 from ..configuration_shared import SolverConfig
-from ..reading.quantities import DOUBTFUL_COMMA
+from ..reading.quantities import read_problem
 from ..records import DECLINE_REASONS, Prediction
 from .asking import asked_chances
 from .linear import sigmoid, weighted_sum
@@ -76,10 +76,10 @@ def judge(prediction: Prediction, config: SolverConfig) -> Verdict:
     chances = asked_chances(prediction, config.asked_weights)
     evidence = _evidence(prediction, chances, ranked)
     confidence = _confidence(evidence, config.confidence_weights) * (1 - doubt)
-    if comma := DOUBTFUL_COMMA.search(prediction.reading.text):
+    if doubts := read_problem(prediction.reading.text).doubts:
         confidence /= 2
-        reason = f"{comma[0]} was read as two numbers: write {comma[0].replace(',', '.')} if it is a decimal"
-    is_sure = confidence >= config.solved_threshold and not comma
+        reason = "; ".join(doubts)
+    is_sure = confidence >= config.solved_threshold and not doubts
     return Verdict(
         prediction,
         best,

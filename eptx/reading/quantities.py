@@ -1,117 +1,121 @@
-"""The one reader of numbers in a problem's text, for training, evaluation and the pipeline alike."""
+"""The one reader of a problem's text, for training, evaluation and the pipeline alike.
 
-import re
-import unicodedata
-from dataclasses import dataclass
+Markup and options are taken out and unusual notation is rewritten. Numbers are read in the plain text that results,
+which is also what a model is shown, and their spans are carried back to the text as it was typed.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from . import english, korean
+from . import english
+from .choices import find_options
+from .clocks import CLOCK_NOTATIONS, read_clocks
+from .doubts import find_doubts
+from .markup import without_markup
+from .notations import NOTATIONS
+from .numerals import MAX_DIGITS, Quantity, read_numerals
+from .rewriting import Rewrite, Rewritten, rewrite_all
 
-MAX_DIGITS = 100
+__all__ = ["MAX_DIGITS", "Choice", "PlainText", "ProblemText", "Quantity", "Rewrite", "read_problem", "read_quantities"]
 
 
 @dataclass(frozen=True)
-class Quantity:
+class Choice:
+    """A multiple-choice option. It has a value if it holds exactly one number."""
+
+    label: str
     text: str
-    start: int
-    end: int
-    value: Fraction
-    ordinal: bool = False
+    value: Fraction | None = None
+    clock: bool = False
 
 
-_RUN = rf"\d{{1,{MAX_DIGITS}}}"
-_DECIMAL = (
-    rf"(?:\d{{1,3}}(?:,\d{{3}}){{1,30}}(?!\d)|{_RUN})(?:\.{_RUN})?(?!\d)"
-    rf"|(?<![\w.?!)])\.{_RUN}(?!\d)"
-)
-# Neither part of a date (12/25/2026) nor a zero denominator makes a fraction.
-_SLASHED = rf"(?<![/⁄]){_RUN}[/⁄](?!0+(?!\d)){_RUN}(?!\d|[/⁄.]\d|,\d{{3}})"
-_VULGAR = "[¼-¾⅐-⅞]"
-_LIST_MARK = re.compile(
-    r"\s*(?:(?:q|question|problem|exercise|ex|no|task|문제)\.?\s?#?\d{1,3}[a-z]?(?:[.):](?!\d)|\s[-–—]\s)"
-    r"|(?:q|#|question\s|problem\s)\d{1,3}[a-z]?\s|[(\[]?\d{1,3}[a-z]?[)\]](?!\s*[-+*/×÷=])|\d{1,3}[a-z]?\.\s(?=\S))",
-    re.IGNORECASE,
-)
-_UNIT_POWER = r"(?<![a-z])(?:[ckm]?m|ft|in|yd)\^?[23](?![\d.,/]\d|\d)"
-_NUMBER = re.compile(
-    rf"""(?P<power>{_UNIT_POWER})
-    |(?P<sign>(?:(?<![\w)%.\-−–])(?<![\d)%]\s)[-−–][$£€]?|\bnegative\s))?
-     (?:(?<!\d)(?:
-          (?P<denominator>(?!0+분){_RUN})분의\s?(?P<numerator>{_RUN})
-         |(?P<scaled>{korean.SCALED})
-         |(?:(?P<whole>{_RUN})(?:[^\S\n](?:and\s)?|-|\s?[와과]\s?))?(?P<slashed>{_SLASHED})
-         |(?:(?P<vulgar_whole>{_RUN})\s?)?(?P<vulgar>{_VULGAR})
-         |(?P<decimal>{_DECIMAL}))
-       |\b(?P<fraction>{english.FRACTION})
-       |\b(?P<cardinal>{english.CARDINAL})(?P<decimals>{english.DECIMALS})?)
-     (?:\sand\s(?P<and_fraction>{english.FRACTION_AFTER_AND}))?
-     (?:\s?(?P<scale>{english.SCALE}))?
-    |\b(?P<word>{english.LONE_WORD})
-    |(?P<native>{korean.NATIVE})
-    |(?P<half>{korean.HALF})""",
-    re.IGNORECASE | re.VERBOSE,
-)
-# 2,5 may be a decimal or two numbers. A longer run, or a pair in brackets, is a list.
-DOUBTFUL_COMMA = re.compile(r"(?<![\d(\[])(?<!\d[,.])\d+,\d{1,2}(?!\d|[,./]\d)")
-_ENGLISH_ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th)\b")
+class PlainText(Rewritten):
+    """What a model is shown. `spans[i]` is where the problem's quantity `i` lies in `text`."""
+
+    def __init__(self, original: str, rewrites: Iterable[Rewrite], spans: Iterable[tuple[int, int]]) -> None:
+        super().__init__(original, rewrites)
+        self.spans = tuple(spans)
 
 
-def _slashed_value(text: str) -> Fraction:
-    numerator, denominator = re.split("[/⁄]", text)
-    return Fraction(int(numerator), int(denominator) or 1)
+@dataclass(frozen=True)
+class ProblemText:
+    text: str
+    quantities: tuple[Quantity, ...]
+    rewrites: tuple[Rewrite, ...]
+    choices: tuple[Choice, ...]
+    doubts: tuple[str, ...]
+    plain_spans: tuple[tuple[int, int], ...] = field(repr=False)
+
+    def plain(self) -> PlainText:
+        return PlainText(self.text, self.rewrites, self.plain_spans)
 
 
-def _main_value(match: re.Match[str]) -> Fraction:
-    if match["decimal"]:
-        return Fraction(match["decimal"].replace(",", ""))
-    if match["slashed"]:
-        return int(match["whole"] or 0) + _slashed_value(match["slashed"])
-    if match["vulgar"]:
-        return int(match["vulgar_whole"] or 0) + _slashed_value(unicodedata.normalize("NFKC", match["vulgar"]))
-    if match["cardinal"]:
-        decimals = english.decimals_value(match["decimals"]) if match["decimals"] else Fraction(0)
-        return english.cardinal_value(match["cardinal"]) + decimals
-    if match["fraction"]:
-        return english.fraction_value(match["fraction"])
-    if match["word"]:
-        return english.LONE_WORDS[match["word"].lower()]
-    if match["scaled"]:
-        return korean.scaled_value(match["scaled"])
-    if match["native"]:
-        return Fraction(korean.native_value(match["native"]))
-    if match["half"]:
-        return Fraction(1, 2)
-    return _slashed_value(f"{match['numerator']}/{match['denominator']}")
+def _overlapping(quantities: Sequence[Quantity], start: int, end: int) -> Sequence[Quantity]:
+    first = bisect_right(quantities, start, key=lambda each: each.end)
+    return quantities[first : bisect_left(quantities, end, key=lambda each: each.start)]
 
 
-def _quantity(text: str, match: re.Match[str]) -> Quantity:
-    value = _main_value(match)
-    if match["and_fraction"]:
-        value += english.fraction_value(match["and_fraction"])
-    if match["scale"]:
-        value *= english.SCALES[match["scale"].lower()]
-    ordinal = korean.ORDINAL_ENDING.match(text, match.end()) or _ENGLISH_ORDINAL_ENDING.match(text, match.end())
-    return Quantity(match[0], match.start(), match.end(), -value if match["sign"] else value, bool(ordinal))
+def question_of(text: str) -> tuple[Rewritten, list[tuple[str, str]]]:
+    """The text without its markup and options, and each option's label and text."""
+    question = without_markup(english.without_false_ascii(text))
+    options = find_options(question.text)
+    if options is None:
+        return question, []
+    return question.then([Rewrite(options.start, len(question.text), "")]), options.labelled
 
 
-# re.IGNORECASE folds these four into ASCII letters, and str.lower() does not.
-_FALSE_ASCII = str.maketrans("İıſK", "____")
+def _read_plainly(question: Rewritten) -> tuple[Rewritten, list[Quantity]]:
+    """The plain text, and its quantities with their spans in it."""
+    plain = rewrite_all(question, (*CLOCK_NOTATIONS, *NOTATIONS))
+    clocks = list(read_clocks(plain))
+    numerals = [each for each in read_numerals(plain.text) if not _overlapping(clocks, each.start, each.end)]
+    quantities: list[Quantity] = []
+    covered = 0
+    for each in sorted(clocks + numerals, key=lambda each: each.start):
+        start, end = plain.to_original(each.start, each.end)
+        if start >= covered:  # two numbers out of one rewrite can't both have its span; the second is doubted
+            quantities.append(each)
+            covered = end
+    return plain, quantities
+
+
+def _as_typed(text: str, plain: Rewritten, quantities: list[Quantity]) -> list[Quantity]:
+    if not plain.rewrites and not any(each.clock for each in quantities):
+        return quantities
+    numerals = read_numerals(text)
+    typed = []
+    for each in quantities:
+        start, end = plain.to_original(each.start, each.end)
+        parts = tuple(_overlapping(numerals, start, end))
+        if [(part.start, part.end, part.value) for part in parts] == [(start, end, each.value)]:
+            parts = ()
+        typed.append(replace(each, text=text[start:end], start=start, end=end, parts=parts))
+    return typed
+
+
+def _choice(label: str, text: str) -> Choice:
+    # "at" stops "4)" being a list mark, and makes "4:30" a time.
+    plain, quantities = _read_plainly(Rewritten(f"at {text}"))
+    if len(quantities) != 1 or find_doubts(plain.text, quantities):
+        return Choice(label, text)
+    return Choice(label, text, quantities[0].value, quantities[0].clock)
+
+
+def read_problem(text: str) -> ProblemText:
+    question, options = question_of(text)
+    plain, quantities = _read_plainly(question)
+    return ProblemText(
+        text,
+        tuple(_as_typed(text, plain, quantities)),
+        plain.rewrites,
+        tuple(_choice(*option) for option in options),
+        find_doubts(plain.text, quantities),
+        tuple((each.start, each.end) for each in quantities),
+    )
 
 
 def read_quantities(text: str) -> list[Quantity]:
     """Every number of `text`, in order. Signs such as `$` and `%` and units lie outside the spans."""
-    text = text.translate(_FALSE_ASCII)
-    list_mark = _LIST_MARK.match(text)
-    position = list_mark.end() if list_mark else 0
-    quantities = []
-    while match := _NUMBER.search(text, position):
-        if match["whole"] and _slashed_value(match["slashed"]) >= 1:
-            # Only a proper fraction joins the whole number before it.
-            match = _NUMBER.match(text, match.start(), match.end("whole")) or match
-        elif match["and_fraction"] and _main_value(match).denominator != 1:
-            # "one-half and one-third" is a list.
-            match = _NUMBER.match(text, match.start(), match.start("and_fraction") - len(" and ")) or match
-        position = match.end()
-        if not match["power"]:
-            quantities.append(_quantity(text, match))
-    return quantities
+    return _as_typed(text, *_read_plainly(question_of(text)[0]))
