@@ -15,12 +15,21 @@ SURROGATE = re.compile(r"[\ud800-\udfff]")
 _LANGUAGES = {"en": "English", "ko": "Korean"}
 
 
-def _language_fault(text: str, language: str) -> str | None:
+def _main_script(text: str) -> str | None:
     scripts = Counter(
         unicodedata.name(letter, "?").split()[0] for letter in unicodedata.normalize("NFKC", text) if letter.isalpha()
     )
     # A syllable or an ideograph says about as much as three letters.
-    script = max(scripts, key=lambda name: scripts[name] * (3 if name in ("HANGUL", "CJK") else 1), default=None)
+    return max(scripts, key=lambda name: scripts[name] * (3 if name in ("HANGUL", "CJK") else 1), default=None)
+
+
+def language_of(text: str) -> str | None:
+    """The shipped models' language that the text's script suggests."""
+    return _SCRIPTS.get(_main_script(text[:MAX_CHARACTERS]) or "")
+
+
+def _language_fault(text: str, language: str) -> str | None:
+    script = _main_script(text)
     if script is None or _SCRIPTS.get(script) == language:
         return None
     if script not in _SCRIPTS:
