@@ -1,17 +1,7 @@
 """Solves math word problems and shows its reasoning. Importing it registers the Auto classes and the pipeline."""
 
-from transformers import AutoConfig, AutoModel, AutoProcessor
-from transformers.pipelines import PIPELINE_REGISTRY
-
-from . import metrics
-from .configuration_eptx import EPTXConfig
-from .configuration_nept import NEPTConfig
-from .hub.loading import pretrained
-from .hub.quiet import hush_default_model as _hush_default_model
-from .modeling_eptx import EPTXModel
-from .modeling_nept import NEPTModel
-from .pipelines import MathExplainPipeline
-from .processing_eptx import EPTXProcessor
+import sys
+from pathlib import Path
 
 __version__ = "0.1.0"
 __all__ = [
@@ -25,11 +15,24 @@ __all__ = [
     "pretrained",
 ]
 
-for _config, _model in ((EPTXConfig, EPTXModel), (NEPTConfig, NEPTModel)):
-    AutoConfig.register(_config.model_type, _config)
-    AutoModel.register(_config, _model)
-    AutoProcessor.register(_config, EPTXProcessor)
-PIPELINE_REGISTRY.register_pipeline(
-    "math-explain", MathExplainPipeline, AutoModel, default={"model": (pretrained("eptx-small-en"), None)}, type="text"
-)
-_hush_default_model(pretrained("eptx-small-en"))
+
+def _is_the_command() -> bool:
+    """Whether this process is `eptx ...` or `python -m eptx ...`."""
+    if not 0 < len(sys.argv) < len(sys.orig_argv):
+        return False
+    program = sys.orig_argv[-len(sys.argv)]  # what follows the interpreter's own options
+    return Path(program).name in ("eptx", "eptx.exe")
+
+
+# These imports take seconds. The command makes them itself, once it has checked its arguments and files.
+if not _is_the_command():
+    from . import metrics
+    from .configuration_eptx import EPTXConfig
+    from .configuration_nept import NEPTConfig
+    from .hub.loading import pretrained
+    from .modeling_eptx import EPTXModel
+    from .modeling_nept import NEPTModel
+    from .pipelines import MathExplainPipeline, registration
+    from .processing_eptx import EPTXProcessor
+
+    registration.register()

@@ -1,32 +1,31 @@
 """The `eptx` command. Each subcommand imports what it needs only when it runs."""
 
 import argparse
-import gc
 import io
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from transformers.utils import logging
-
 from .. import __version__
-from ..hub.loading import SHIPPED
 from ..worksheets.reading import READERS
-from .terminal import printable
+from .common import load_libraries
+from .streams import printable, silence
 
 
-def _add_model(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", default=SHIPPED["en"], help=f"a Hub id, a folder, {' or '.join(SHIPPED.values())}")
-    parser.add_argument("--device", help="such as cpu or cuda (default: an accelerator if there is one)")
+def _add_model(parser: argparse.ArgumentParser, default: str | None = None) -> None:
+    choices = "a Hub id, a folder, eptx-small-en or nept-small-ko"
+    parser.add_argument(
+        "--model", default=default, help=f"{choices} (default: {default or 'by the script of each text'})"
+    )
+    parser.add_argument("--device", help="such as cpu or cuda (default: cuda if there is one, else cpu)")
     parser.add_argument("--dtype", choices=["float32", "float16", "bfloat16"], default="float32")
 
 
 def _add_file_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--column", help="the column that holds the problems (default: text, question or problem)")
     parser.add_argument("--format", choices=list(READERS), help="default: by the file's name")
-    parser.add_argument("--encoding", default="utf-8-sig", help="such as cp1252, cp949 or utf-16 (default: UTF-8)")
+    parser.add_argument("--encoding", help="such as cp1251 (default: UTF-8, UTF-16, cp1252 or cp949, as detected)")
     parser.add_argument("--sheet", help="the sheet of a workbook")
     parser.add_argument("--split", choices=["lines", "paragraphs"], help="what one problem is in a text file")
 
@@ -56,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--report", type=Path, help="also write this HTML page")
     evaluate.add_argument("--bleurt", help="a BLEURT checkpoint: a Hub id or a folder")
     _add_data_dir(evaluate)
-    _add_model(evaluate)
+    _add_model(evaluate, "eptx-small-en")
 
     demo = commands.add_parser("demo", help="open a web page to solve and label problems")
     demo.add_argument("--label", type=Path, metavar="FILE", help="a file of problems to label")
@@ -64,7 +63,7 @@ def _parser() -> argparse.ArgumentParser:
     demo.add_argument("--host", default="127.0.0.1")
     demo.add_argument("--port", type=int)
     _add_file_options(demo)
-    _add_model(demo)
+    _add_model(demo, "eptx-small-en")
 
     folds = commands.add_parser("cross-validate", help="train and score a recipe on five folds")
     folds.add_argument("recipe")
@@ -86,17 +85,18 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
-    gc.freeze()  # walking torch's and transformers' objects costs half a second at each full collection, and at exit
-    logging.disable_progress_bar()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # for terminals that lack some characters
     module = arguments.command if arguments.command in ("solve", "evaluate", "demo") else "maintenance"
     try:
+        if module != "solve":  # which checks its files first
+            load_libraries()
         getattr(import_module(f".{module}", __name__), arguments.command.replace("-", "_"))(arguments)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the reader, such as `head`, has had enough
+        silence(sys.stdout)  # the reader, such as `head`, has had enough
     except (OSError, ValueError) as error:
-        print(f"eptx: error: {printable(str(error))}", file=sys.stderr)
+        message = " ".join(line.strip() for line in str(error).splitlines() if line.strip())
+        print(f"eptx: error: {printable(message)}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

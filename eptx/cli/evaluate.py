@@ -13,7 +13,7 @@ from ..evaluation.analysis import analyse
 from ..evaluation.report import notes, render_html, tables
 from ..worksheets.files import check_destination, replacing
 from .common import make_pipeline
-from .terminal import printable
+from .streams import printable
 
 
 def evaluate(arguments: Namespace) -> None:

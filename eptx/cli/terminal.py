@@ -1,21 +1,15 @@
 """A result as the terminal shows it. Users' text is never read as markup or as escape codes."""
 
-import re
-
 from rich.console import Group
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from ..answering.results import Result, format_answers, marked_pieces
+from .streams import printable
 
 _COLOURS = ("cyan", "magenta", "blue", "yellow", "green", "red")
 _STATUS_COLOURS = {"solved": "green", "unsure": "yellow", "unsolved": "red"}
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", text.replace("\r\n", "\n"))
 
 
 def _text(content: object, style: str = "") -> Text:

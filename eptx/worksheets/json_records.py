@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from .limits import MAX_BYTES, MAX_PROBLEMS, check_limit
 from .sheet import ANSWER_COLUMNS, ReadOptions, Row, Sheet, SheetError, find_columns, text_column
+from .text_files import read_lines
 
 Records = Callable[[], Iterator[tuple[str, Any]]]  # each with where it stands
 
@@ -33,7 +35,9 @@ def _row(where: str, record: Any, options: ReadOptions) -> Row:
 
 def _sheet(records: Records, options: ReadOptions) -> Sheet:
     def rows() -> Iterator[Row]:
-        return (_row(where, record, options) for where, record in records())
+        for count, (where, record) in enumerate(records(), start=1):
+            check_limit(count, MAX_PROBLEMS, "problems")
+            yield _row(where, record, options)
 
     header = list(dict.fromkeys(name for row in rows() for name in row.cells))
     return Sheet(header, rows, bool(find_columns(header, ANSWER_COLUMNS)))
@@ -41,19 +45,18 @@ def _sheet(records: Records, options: ReadOptions) -> Sheet:
 
 def read_json_lines(path: Path, options: ReadOptions) -> Sheet:
     def records() -> Iterator[tuple[str, Any]]:
-        with path.open(encoding=options.encoding) as file:
-            for number, line in enumerate(file, start=1):
-                if line.strip() == "[":
-                    raise SheetError("it is a JSON list, not JSON Lines: give --format json")
-                if line.strip():
-                    yield f"line {number}", _parse(line.strip(), number)
+        for number, line in enumerate(read_lines(path, options.encoding), start=1):
+            if line.strip() == "[":
+                raise SheetError("it is a JSON list, not JSON Lines: give --format json")
+            if line.strip():
+                yield f"line {number}", _parse(line.strip(), number)
 
     return _sheet(records, options)
 
 
 def read_json(path: Path, options: ReadOptions) -> Sheet:
     """A list, an object that holds one list, a single problem, or JSON Lines under the other name."""
-    text = path.read_text(encoding=options.encoding)
+    text = "".join(read_lines(path, options.encoding, longest=MAX_BYTES))
     try:
         document = _parse(text, 1)
     except SheetError as error:
@@ -67,4 +70,5 @@ def read_json(path: Path, options: ReadOptions) -> Sheet:
         )
         document = lists[0] if len(lists) == 1 and not is_problem else document
     items = document if isinstance(document, list) else [document]
+    check_limit(len(items), MAX_PROBLEMS, "problems")
     return _sheet(lambda: ((f"item {number}", each) for number, each in enumerate(items, start=1)), options)

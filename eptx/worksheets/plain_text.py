@@ -1,67 +1,94 @@
-"""Text files: a problem on each line, or in each paragraph."""
+"""Text files: a problem on each line, in each paragraph, or under each number of a list."""
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby
 from pathlib import Path
 
+from .limits import MAX_CELL_CHARACTERS, MAX_PROBLEMS, check_limit
 from .sheet import ReadOptions, Row, Sheet, SheetError
+from .text_files import read_lines
+from .text_layout import asks, is_heading, list_items, stands_alone, unwrapped
 
-_ASKS = re.compile(
-    r"[?？]|\b(?:how (?:many|much|long|old|far|fast)|what|who|which|find|calculate|work out|solve|determine)\b"
-    r"|시오|세요",
-    re.IGNORECASE,
-)
-
-
-def _lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
-    with path.open(encoding=encoding) as file:
-        for number, line in enumerate(file, start=1):
-            if "\0" in line:
-                raise SheetError(f"line {number} is not text in {encoding}: name the file's encoding with --encoding")
-            yield number, line.strip()
+_CHOOSE = "choose with --split lines or --split paragraphs"
+_NUMBER_CELL = re.compile(r"^\d+\t|\t-?[\d.,]+$")
 
 
-def _blocks(path: Path, encoding: str) -> Iterator[list[tuple[int, str]]]:
-    return (list(group) for has_text, group in groupby(_lines(path, encoding), lambda each: bool(each[1])) if has_text)
+def _lines(path: Path, encoding: str | None) -> Iterator[tuple[int, str]]:
+    return enumerate((line.strip() for line in read_lines(path, encoding)), start=1)
 
 
-def _reading_of(lines: list[str]) -> str:
+def _blocks(path: Path, encoding: str | None, skip_headings: bool) -> Iterator[tuple[int, list[str]]]:
+    """The lines between blank ones, with the number of the first."""
+
+    def is_text(line: tuple[int, str]) -> bool:
+        return bool(line[1]) and not (skip_headings and is_heading(line[1]))
+
+    for has_text, group in groupby(_lines(path, encoding), is_text):
+        if has_text:
+            numbers, lines = zip(*group, strict=True)
+            yield numbers[0], list(lines)
+
+
+def _check_lines(path: Path, options: ReadOptions) -> None:
+    count = table_rows = 0
+    for number, line in _lines(path, options.encoding):
+        if line:
+            count += 1
+            check_limit(count, MAX_PROBLEMS, "lines of text")
+            check_limit(len(line), MAX_CELL_CHARACTERS, "characters", f"line {number}")
+            if "\t" in line and _NUMBER_CELL.search(line):
+                table_rows += 1
+    if table_rows > count / 2 and not options.split:
+        raise SheetError("it is a table with no header: add a first row that calls the problems' column question")
+
+
+def _are_separate(lines: list[str]) -> bool:
     """Lines that each ask something are problems of their own; lines that lead up to a question are one."""
-    asks = [bool(_ASKS.search(line)) for line in lines]
-    runs_on = sum(
-        not ask and a[-1] not in ".!:" and b[0].islower() for ask, (a, b) in zip(asks, pairwise(lines), strict=False)
-    )
-    return "lines" if sum(asks) - runs_on >= 2 and sum(asks) - runs_on > len(lines) / 2 else "paragraphs"
+    problems = sum(map(stands_alone, lines))
+    return problems >= 2 and problems > len(lines) / 2
 
 
-def _choose_split(path: Path, encoding: str) -> str:
+def _choose_split(path: Path, encoding: str | None) -> str:
     examples: dict[str, int] = {}
-    blocks = most_questions = 0
-    for block in _blocks(path, encoding):
+    unclear = None
+    blocks = 0
+    for number, block in _blocks(path, encoding, skip_headings=True):
         blocks += 1
-        lines = [line for _, line in block]
-        most_questions = max(most_questions, sum(line.endswith("?") for line in lines))
-        if len(lines) > 1 and any(map(_ASKS.search, lines)):
-            examples.setdefault(_reading_of(lines), block[0][0])
+        if len(block) == 1 or list_items(block):
+            continue
+        lines = unwrapped(block)
+        questions = sum(map(asks, lines))
+        if len(lines) > 1 and questions:
+            split = "lines" if _are_separate(lines) else "paragraphs"
+            examples.setdefault(split, number)
+            if split == "paragraphs" and sum(line.endswith("?") or stands_alone(line) for line in lines) > 1:
+                unclear = number
+        elif questions:
+            examples.setdefault("paragraphs", number)
     if len(examples) > 1:
         raise SheetError(
             f"line {examples['lines']} starts one-line problems, but line {examples['paragraphs']} a problem of "
-            "several lines: choose with --split lines or --split paragraphs"
+            f"several lines: {_CHOOSE}"
         )
-    if blocks == 1 and "paragraphs" in examples and most_questions > 1:
-        raise SheetError("the lines could be one problem or several: choose with --split lines or --split paragraphs")
+    if unclear and blocks == 1:
+        raise SheetError(f"the lines from line {unclear} could be one problem or several: {_CHOOSE}")
     return next(iter(examples), "lines")
 
 
 def read_text(path: Path, options: ReadOptions) -> Sheet:
+    _check_lines(path, options)
     split = options.split or _choose_split(path, options.encoding)
 
+    def problems(block: list[str]) -> list[str]:
+        if options.split == "lines":
+            return block
+        if not options.split and (items := list_items(block)):
+            return items
+        return unwrapped(block) if split == "lines" else [" ".join(block)]
+
     def rows() -> Iterator[Row]:
-        if split == "lines":
-            texts = (line for _, line in _lines(path, options.encoding) if line)
-        else:
-            texts = (" ".join(line for _, line in block) for block in _blocks(path, options.encoding))
-        return (Row(text, [text]) for text in texts)
+        for _, block in _blocks(path, options.encoding, skip_headings=not options.split):
+            yield from (Row(text, [text]) for text in problems(block))
 
     return Sheet(["text"], rows)

@@ -2,10 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
+from unicodedata import normalize
 
-TEXT_COLUMNS = ("text", "question", "problem")
-ANSWER_COLUMNS = ("answer", "answers", "expected answer", "correct answer")
+if TYPE_CHECKING:
+    from .workbooks import Page
+
+TEXT_COLUMNS = ("text", "question", "problem", "문제", "질문")
+ANSWER_COLUMNS = ("answer", "answers", "expected answer", "correct answer", "정답", "답")
 
 
 class SheetError(ValueError):
@@ -16,7 +20,7 @@ class SheetError(ValueError):
 class ReadOptions:
     column: str | None = None
     format: str | None = None
-    encoding: str = "utf-8-sig"
+    encoding: str | None = None
     sheet: str | None = None
     split: str | None = None
 
@@ -30,6 +34,18 @@ class Row:
     text: str
     cells: Sequence[Any] | dict[str, Any]  # a JSON object stays one
     expected: Any = None
+    number: int = 0  # its row in a table, counted from 1
+
+
+class Column(NamedTuple):
+    """One that we add."""
+
+    name: str
+    cell: Callable[[Row, dict[str, Any]], Any]  # from a row and its result
+    width: int = 14  # in a workbook, in characters
+
+
+Answered = Iterable[tuple[Row, list[Any]]]  # each row with its added cells
 
 
 @dataclass
@@ -41,10 +57,13 @@ class Sheet:
     has_answers: bool = False
     preamble: list[Sequence[Any]] = field(default_factory=list)  # title rows above the header
     delimiter: str = ","
+    header_row: int = 1
+    is_typed: bool = True  # false where a number can only be spelled as text, as in CSV
+    page: "Page | None" = None  # of the workbook that it came from
 
 
 def plain(name: object) -> str:
-    return " ".join(str(name).replace("_", " ").casefold().split()).strip(":*\ufeff")
+    return " ".join(normalize("NFC", str(name)).replace("_", " ").casefold().split()).strip(":*\ufeff")
 
 
 def find_columns(header: Iterable[object], names: Sequence[str]) -> list[int]:
@@ -63,7 +82,6 @@ def text_column(header: Sequence[object], options: ReadOptions, where: str) -> i
         )
     if not found:
         has = ", ".join(repr(str(each)[:30]) for each in header[:12] if each not in (None, "")) or "nothing"
-        raise SheetError(
-            f"{where}: no column is called {' or '.join(options.text_columns)} (found {has}): name one with --column"
-        )
+        wanted = options.column or "text, question or problem"
+        raise SheetError(f"{where}: no column is called {wanted} (found {has}): name one with --column")
     return found[0]

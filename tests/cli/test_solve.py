@@ -1,5 +1,7 @@
 import csv
 import json
+import os
+from contextlib import redirect_stderr, redirect_stdout
 
 import openpyxl
 import pytest
@@ -84,9 +86,40 @@ def test_an_interrupted_run_leaves_the_old_output(solve, worksheet, tmp_path, mo
 
 
 @pytest.mark.parametrize(
-    "arguments", [["--file", "missing.csv"], ["9", "--model", "/no/such/folder"], ["9", "--device", "abacus"]]
+    ("arguments", "cause"),
+    [
+        (["--file", "missing.csv"], "can't read missing.csv: No such file"),
+        (["--file", "two\nlines.csv"], "can't read two lines.csv"),
+        (["--file", "damaged.xlsx"], "damaged.xlsx: it is not an xlsx workbook"),
+        (["9", "--model", "/no/such/folder"], "/no/such/folder is no folder"),
+        (["9", "--device", "abacus"], "the device abacus can't be used"),
+        (["9", "--device", "xla"], "the device xla can't be used"),
+        (["9", "--output", "missing/out.csv"], "missing doesn't exist"),
+        (["9", "--output", "out.pdf"], "must end in one of .csv"),
+    ],
 )
-def test_errors_are_one_line(solve, capsys, arguments):
+def test_errors_are_one_line(solve, capsys, tmp_path, monkeypatch, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "damaged.xlsx").write_bytes(b"PK")
     assert solve(*arguments) == 2
     shown = capsys.readouterr()
-    assert not shown.out and arguments[-1] in shown.err and "Traceback" not in shown.err
+    [line] = shown.err.splitlines()
+    assert not shown.out and line.startswith("eptx: error: ") and cause in line
+
+
+@pytest.mark.parametrize("options", [["--json", "--output", "out.csv"], ["--json"], []])
+def test_a_reader_may_leave_early(solve, worksheet, tmp_path, monkeypatch, options):
+    monkeypatch.chdir(tmp_path)
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "w") as out, open(os.dup(writer), "w") as err, redirect_stdout(out), redirect_stderr(err):
+        assert solve("--file", worksheet, *options) == 0
+    if "--output" in options:
+        assert len((tmp_path / "out.csv").read_text("utf-8").splitlines()) == 5
+
+
+def test_without_a_model_each_row_goes_to_the_one_for_its_script(tmp_path, capsys):
+    korean = "민수는 사탕을 12개, 지아는 7개 가지고 있습니다. 사탕이 더 많은 사람은 누구입니까?"
+    (tmp_path / "in.txt").write_text(f"{korean}\nA box holds 6 eggs. How many eggs are in 7 boxes?", encoding="utf-8")
+    assert main(["solve", "--file", str(tmp_path / "in.txt"), "--json"]) == 0
+    assert [json.loads(line)["answers"] for line in capsys.readouterr().out.splitlines()] == [["민수"], [42]]
