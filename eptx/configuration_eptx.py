@@ -9,6 +9,7 @@ _CHOICES = {
     "fusion": ("joint", "late"),
     "explanation_prompt": ("window", "vector"),
 }
+_MAIN_VIEWS = {"eptx": "both", "xf": "explanations", "xu": "text"}
 
 
 class EPTXConfig(SolverConfig):
@@ -29,6 +30,7 @@ class EPTXConfig(SolverConfig):
     distinct_explanations: bool = False
     draft_first: bool = False
     draft_weights: dict[str, float] | None = None
+    name_steps: bool = False
     learn_to_decline: bool = False
     text_loss_weight: float = 0.0
     explanations_loss_weight: float = 0.0
@@ -42,4 +44,19 @@ class EPTXConfig(SolverConfig):
                 raise ValueError(f"{name} must be one of {', '.join(choices)}, not {getattr(self, name)!r}")
         if self.noun_operators and self.variant == "xf":
             raise ValueError("EPT-XF never sees the text, so it can't point at nouns")
+        if self.name_steps and not (self.explanation_prompt == "vector" and self.text_loss_weight):
+            raise ValueError("name_steps needs explanation_prompt=vector and a text_loss_weight")
         super().__post_init__(**kwargs)
+
+    @property
+    def main_view(self) -> str | None:
+        """What phase 2 reads."""
+        return _MAIN_VIEWS.get(self.variant)
+
+    def token_ids(self, name: str) -> list[int]:
+        return (self.prompt_token_ids or {}).get(name, [0])
+
+    def generated_token_ids(self) -> list[int]:
+        """The end token first."""
+        words = self.explanation_vocabulary or range(self.encoder_config.vocab_size)
+        return list(dict.fromkeys([*self.token_ids("end"), *words]))

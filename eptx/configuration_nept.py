@@ -7,6 +7,7 @@ class NEPTConfig(SolverConfig):
     """docs/configuration.md describes each field."""
 
     model_type = "nept"
+    declares_unknowns = True
 
     noun_operators: bool = True
     operator_token_ids: list[list[int]] | None = None

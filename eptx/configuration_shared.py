@@ -1,16 +1,18 @@
 """The settings that EPT-X and N-EPT have in common."""
 
-from fractions import Fraction
-from typing import Any
+from typing import Any, ClassVar
 
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
-from .layers.operands import OperandTable
-from .layers.transformer import DecoderShape
+from .algebra.operators import OPERATORS
+from .records import DECLINE_REASONS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# The papers' language. A config's lists give the order of the rows in the weights.
+PAPER_OPERATORS = "END + - * / ^ = VAR TAR arg ord find"
 CONSTANTS = "0 0.01 0.05 0.1 0.25 0.5 1 2 3 3.14 4 5 6 7 8 9 10 12 16 24 25 50 60 100 180 360 1000 10000 -1 -2 -3"
+_FORMAT_1_REASONS = ["no question", "missing facts", "other language", "other mathematics", "not mathematics"]
 
 
 class SolverConfig(PreTrainedConfig):
@@ -18,15 +20,20 @@ class SolverConfig(PreTrainedConfig):
 
     sub_configs_defaults = {"encoder_config": SubConfigSpec(AutoConfig, model_type="electra")}  # noqa: RUF012
 
+    declares_unknowns: ClassVar[bool] = False  # by VAR steps, as EPT does
+
     encoder_config: Any = None
     format_version: int = FORMAT_VERSION
     language: str | None = None
+    operators: str = PAPER_OPERATORS
     constants: str = CONSTANTS
+    reuse_results: bool = False
     max_text_tokens: int = 200
     max_numbers: int = 24
     max_unknowns: int = 9
     max_steps: int = 36
     noun_operators: bool = False
+    decline_reasons: list[str] | None = None
     pack_sequences: bool = False
     word_skip: float = 0.0
 
@@ -56,6 +63,15 @@ class SolverConfig(PreTrainedConfig):
     def __post_init__(self, **kwargs: Any) -> None:
         if self.format_version > FORMAT_VERSION:
             raise ValueError(f"this model has format version {self.format_version}: upgrade eptx to load it")
+        if self.format_version == 1:  # it listed neither, and its weights have their rows in this order
+            self.operators, self.decline_reasons, self.format_version = PAPER_OPERATORS, [*_FORMAT_1_REASONS], 2
+        if self.decline_reasons is None:
+            self.decline_reasons = list(DECLINE_REASONS)
+        symbols = self.operators.split()
+        if set(symbols) - OPERATORS.keys() or symbols[:1] != ["END"] or set(PAPER_OPERATORS.split()) - set(symbols):
+            raise ValueError(f"operators must be {PAPER_OPERATORS!r} and any others of: {' '.join(OPERATORS)}")
+        if set(self.decline_reasons) - DECLINE_REASONS.keys():
+            raise ValueError(f"decline_reasons must be among: {', '.join(DECLINE_REASONS)}")
         super().__post_init__(**kwargs)
         if self.pack_sequences and self.encoder_config.model_type not in ("bert", "electra"):
             raise ValueError("pack_sequences needs a BERT or ELECTRA encoder")
@@ -66,16 +82,3 @@ class SolverConfig(PreTrainedConfig):
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = None) -> None:
         """Does nothing, or a save would try to copy the package's source (see hub/saving.py)."""
-
-    @property
-    def operand_table(self) -> OperandTable:
-        constants = tuple(map(Fraction, self.constants.split()))
-        return OperandTable(constants, self.max_unknowns, self.max_numbers, self.max_steps)
-
-    @property
-    def decoder_shape(self) -> DecoderShape:
-        """Sizes left open follow the encoder's."""
-        size = self.encoder_config.hidden_size
-        heads = self.attention_heads or self.encoder_config.num_attention_heads
-        feedforward = self.feedforward_size or 4 * size
-        return DecoderShape(size, self.attention_size or size, heads, feedforward, self.decoder_dropout, self.pre_norm)

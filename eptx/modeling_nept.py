@@ -6,11 +6,12 @@ from typing import Any
 import torch
 from transformers import PreTrainedTokenizerBase
 
-from .algebra.operators import OPERATORS
+from .algebra.operators import by_symbol
 from .configuration_nept import NEPTConfig
+from .decoding.programs import ProgramWriter
 from .layers.backbones import PretrainedDecoder
 from .layers.expression_decoder import Memory, Prepared
-from .layers.inputs import TokenBatch, span_means
+from .layers.inputs import TokenBatch, position_mask, span_means
 from .modeling_shared import SolverModel, SolverOutput
 from .records import Explanations, Label, Prediction, Reading
 
@@ -20,7 +21,6 @@ class NEPTModel(SolverModel):
 
     config: NEPTConfig
     config_class = NEPTConfig
-    declares_unknowns = True
 
     def __init__(self, config: NEPTConfig) -> None:
         has_decoder = config.encoder_config.is_encoder_decoder
@@ -29,11 +29,12 @@ class NEPTModel(SolverModel):
 
     @classmethod
     def token_settings(cls, tokenizer: PreTrainedTokenizerBase, settings: dict[str, Any]) -> dict[str, Any]:
-        return {"operator_token_ids": [tokenizer.encode(each.word, add_special_tokens=False) for each in OPERATORS]}
+        words = [by_symbol(each).word for each in settings.get("operators", NEPTConfig.operators).split()]
+        return {"operator_token_ids": [tokenizer.encode(word, add_special_tokens=False) for word in words]}
 
     def prepare(self, memory: Memory) -> Prepared:
         if not (self.config.encoder_config.is_encoder_decoder and self.config.operator_token_ids):
-            return super().prepare(memory)
+            return self.expression_decoder.prepare(memory)
         table = self.get_input_embeddings().weight
         words = torch.stack([table[ids].mean(dim=0) for ids in self.config.operator_token_ids])
         return self.expression_decoder.prepare(memory, words)
@@ -41,13 +42,15 @@ class NEPTModel(SolverModel):
     def _memory(self, tokens: TokenBatch, readings: Sequence[Reading]) -> Memory:
         states = self.encode(tokens)
         numbers, unknowns = span_means(states, tokens.number_spans), span_means(states, tokens.unknown_spans)
-        return Memory(states, tokens.mask, *numbers, *unknowns, self.noun_positions(readings, True))
+        positions = position_mask(readings, self.device, self.config.noun_operators)
+        return Memory(states, tokens.mask, *numbers, *unknowns, positions)
 
     def forward(self, tokens: TokenBatch, readings: Sequence[Reading], labels: Sequence[Label]) -> SolverOutput:
         systems = [label.system for label in labels if label.system]
         if len(systems) != len(labels):
             raise ValueError("N-EPT learns from solved problems only")
-        loss = self.program_loss(self._memory(tokens.to(self.device), readings), systems, readings) / len(labels)
+        prepared = self.prepare(self._memory(tokens.to(self.device), readings))
+        loss = self.expression_decoder.loss(prepared, systems, readings)[0] / len(labels)
         return SolverOutput(loss=loss, losses={"equations": loss})
 
     @torch.inference_mode()
@@ -61,5 +64,7 @@ class NEPTModel(SolverModel):
         if explanations and any(explanations):
             raise ValueError("N-EPT has no explanation phase, so it takes no explanations")
         prepared = self.prepare(self._memory(tokens.to(self.device), readings))
-        found = self.search_programs(prepared, readings, [0] * len(readings), "text")
+        found = ProgramWriter(self.config, self.expression_decoder).search(
+            prepared, readings, [0] * len(readings), "text"
+        )
         return [Prediction(reading, proposals) for reading, proposals in zip(readings, found, strict=True)]

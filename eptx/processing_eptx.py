@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from transformers import PreTrainedTokenizerBase, ProcessorMixin
@@ -20,6 +21,11 @@ _LOOSE_SPACE = re.compile(
 def _token_span(offsets: Sequence[Span], start: int, end: int) -> Span:
     inside = [index for index, (left, right) in enumerate(offsets) if left < end and start < right]
     return (inside[0], inside[-1] + 1) if inside else (0, 0)
+
+
+class ProblemBatch(dict[str, Any]):
+    def to(self, device: Any, non_blocking: bool = False) -> "ProblemBatch":
+        return ProblemBatch(self, tokens=self["tokens"].to(device, non_blocking))
 
 
 class EPTXProcessor(ProcessorMixin):
@@ -86,11 +92,22 @@ class EPTXProcessor(ProcessorMixin):
         return _LOOSE_SPACE.sub("", text).replace("##", "").strip()
 
     def label(
-        self, reading: Reading, system: System, explanations: Explanations | None = None, asked: tuple[int, ...] = ()
+        self,
+        reading: Reading,
+        system: System,
+        explanations: Explanations | None = None,
+        asked: tuple[int, ...] = (),
+        units: Sequence[str | None] = (),
     ) -> Label:
-        """A solved problem as a training label."""
+        """A solved problem as a training label. A unit is None where it is not labelled."""
+        label = Label(
+            system,
+            asked,
+            units=tuple(None if each is None else self.phrase_ids(each) for each in units),
+            step_names={each.name: self.phrase_ids(each.name) for each in system.nodes() if each.name},
+        )
         if explanations is None:
-            return Label(system, asked)
+            return label
         used = system.used_numbers()
         phrases = [*explanations.numbers, *explanations.unknowns]
         needed = [index in used or index >= len(explanations.numbers) for index in range(len(phrases))]
@@ -102,16 +119,27 @@ class EPTXProcessor(ProcessorMixin):
             self.phrase_ids(each or "") if sound else None for each, sound in zip(phrases, is_sound, strict=True)
         )
         if not all(phrase for phrase, is_needed in zip(phrases, needed, strict=True) if is_needed):
-            return Label(system, asked, phrases=targets)
-        return Label(system, asked, None, targets, self.recombine(reading, explanations), system)
+            return replace(label, phrases=targets)
+        return replace(
+            label, phrases=targets, recombined=self.recombine(reading, explanations), recombined_system=system
+        )
 
-    def __call__(self, text: str | Sequence[str | Reading], labels: Sequence[Label] | None = None) -> dict[str, Any]:
-        """The arguments of a model's `generate` or, with `labels`, its `forward`."""
+    def __call__(
+        self,
+        text: str | Sequence[str | Reading],
+        labels: Sequence[Label] | None = None,
+        *,
+        return_tensors: str = "pt",
+        padding: bool | str = True,
+    ) -> ProblemBatch:
+        """The arguments of a model's `generate` or, with `labels`, its `forward`: always padded PyTorch tensors."""
+        if return_tensors != "pt" or padding not in (True, "longest"):
+            raise ValueError('the processor only gives return_tensors="pt" with padding=True')
         readings = [
             self.read(each) if isinstance(each, str) else each for each in ([text] if isinstance(text, str) else text)
         ]
-        inputs = {
-            "tokens": TokenBatch.of([each.tokens for each in readings], self.tokenizer.pad_token_id),
-            "readings": readings,
-        }
-        return inputs if labels is None else inputs | {"labels": list(labels)}
+        tokens = TokenBatch.of([each.tokens for each in readings], self.tokenizer.pad_token_id)
+        batch = ProblemBatch(tokens=tokens, readings=readings)
+        if labels is not None:
+            batch["labels"] = list(labels)
+        return batch

@@ -1,6 +1,8 @@
 """The plain records that pass between the folders."""
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
 
 from .algebra.solver import Solution
 from .algebra.system import Span, System
@@ -8,7 +10,6 @@ from .reading.quantities import Quantity
 
 Triple = tuple[int, int, int]  # a step as the decoder's choices: operator, operand, operand
 
-# Checkpoints store reasons by their place here: only append.
 DECLINE_REASONS = {
     "no question": "the text seems to ask no question",
     "missing facts": "the text seems to lack a fact that the question needs",
@@ -22,6 +23,21 @@ DECLINE_REASONS = {
 class Explanations:
     numbers: tuple[str | None, ...]  # None: the number is irrelevant
     unknowns: tuple[str, ...]  # empty for a noun problem, whose unknowns are spans of the text
+
+
+class Role(Enum):
+    """What a phrase is for."""
+
+    NUMBER = auto()
+    UNKNOWN = auto()
+    STEP = auto()
+    UNIT = auto()  # of an unknown
+
+
+class Slot(NamedTuple):
+    row: int  # the problem's, in its batch
+    role: Role
+    place: int  # which number, unknown or step
 
 
 @dataclass(frozen=True)
@@ -51,7 +67,9 @@ class Label:
     decline: str | None = None
     phrases: tuple[list[int] | None, ...] = ()  # token ids for the numbers, then the unknowns; [] skips a number
     recombined: Tokens | None = None
-    recombined_system: System | None = None  # differs from `system` where explanations were swapped
+    recombined_system: System | None = None  # differs from `system` where explanations were edited
+    units: tuple[list[int] | None, ...] = ()  # token ids for each unknown's; [] is no unit
+    step_names: dict[str | None, list[int]] = field(default_factory=dict)  # token ids for the names in `system`
 
 
 @dataclass
@@ -69,6 +87,7 @@ class Prediction:
     proposals: list[Proposal]
     explanations: Explanations | None = None
     asked_logits: list[float] = field(default_factory=list)  # for each unknown, whether the question wants it
+    units: list[str] = field(default_factory=list)  # for each unknown, as after a plural ("cups", "$"); "" if in doubt
     decline: dict[str, float] = field(default_factory=dict)  # the chance of each reason to give no answer
     drafts: list[Proposal] = field(default_factory=list)  # programs from the text alone
     edited: bool = False  # the caller's explanations are not the model's own

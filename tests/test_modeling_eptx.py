@@ -72,7 +72,7 @@ def test_mixed_precision_takes_a_step():
     assert all(each.grad.isfinite().all() for each in model.parameters() if each.grad is not None)
 
 
-@pytest.mark.parametrize("settings", [{"variant": "xg"}, {"format_version": 2}])
+@pytest.mark.parametrize("settings", [{"variant": "xg"}, {"format_version": 3}])
 def test_bad_settings_are_named(settings):
     with pytest.raises(ValueError, match=r"variant|upgrade"):
         EPTXConfig(**settings)

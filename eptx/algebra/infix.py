@@ -3,19 +3,46 @@
 import re
 from collections.abc import Callable, Container
 from fractions import Fraction
+from functools import partial, reduce
 
-from .operators import ADD, DIVIDE, EQUALS, MULTIPLY, POWER, SUBTRACT, by_symbol
+from .operators import (
+    ADD,
+    DIVIDE,
+    EQUALS,
+    GREATER,
+    MULTIPLY,
+    OPERATORS,
+    POWER,
+    SUBTRACT,
+    Kind,
+    Notation,
+    Operator,
+    by_symbol,
+)
 from .system import Constant, Expression, Leaf, Node, Number, Unknown
 
 MAX_TOKENS = 200
 _LITERAL = r"\d{1,3}(?:,\d{3}){1,30}(?!\d)(?:\.\d{1,100})?|\d{0,100}\.\d{1,100}|\d{1,100}"
-_TOKEN = re.compile(rf"(?P<literal>{_LITERAL})|(?P<name>\{{[^{{}}]+\}}|[^\W\d]\w*)|(?P<symbol>\*\*|\S)")
+_CLOCK = r"(?P<hour>\d\d?)(?::(?P<minute>[0-5]\d)|(?= ?[ap]m\b))(?: ?(?P<half>[ap])m\b)?"
+_TOKEN = re.compile(
+    rf"(?P<clock>{_CLOCK})|(?P<literal>{_LITERAL})|(?P<name>\{{[^{{}}]+\}}|[^\W\d]\w*)|(?P<symbol>\*\*|\S)"
+)
 _FRACTION = re.compile(r"(?<![/^\d.,])\d{1,100}/[1-9]\d{0,99}(?![\d.^,])")
 _SPELLINGS = {"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-", "**": "^"}
 
 
 class ParseError(ValueError):
     """The text is not an equation."""
+
+
+def _minutes(clock: str) -> Fraction:
+    """After midnight, which is the value of a time of day."""
+    match = re.fullmatch(_CLOCK, clock)
+    assert match
+    hour = int(match["hour"])
+    if match["half"]:
+        hour = hour % 12 + (12 if match["half"] == "p" else 0)
+    return Fraction(60 * hour + int(match["minute"] or 0))
 
 
 class _Parser:
@@ -47,10 +74,29 @@ class _Parser:
 
     def expression(self, lowest: int = ADD.precedence) -> Expression:
         left = self.operand()
-        while self.peek() in ("+", "-", "*", "/", "^") and by_symbol(self.peek()).precedence >= lowest:
-            operator = by_symbol(self.tokens.pop()[1])
+        while (operator := OPERATORS.get(self.peek())) and operator.notation is Notation.INFIX:
+            if operator.precedence < lowest:
+                break
+            self.tokens.pop()
             left = Node(operator, left, self.expression(operator.precedence + (operator is not POWER)))
         return left
+
+    def call(self, operator: Operator) -> Expression:
+        self.take("(")
+        arguments = [self.expression()]
+        while self.peek() == ",":
+            self.take(",")
+            arguments.append(self.expression())
+        self.take(")")
+        if operator.notation is Notation.QUOTIENT and len(arguments) == 1:
+            [inner] = arguments
+            if isinstance(inner, Node) and inner.operator is DIVIDE:
+                return Node(operator, inner.left, inner.right)
+            return Node(operator, inner, Constant(Fraction(1)))
+        takes_more = operator.commutative and len(arguments) > 2
+        if operator.notation is Notation.QUOTIENT or not (len(arguments) == 2 or takes_more):
+            raise ParseError(f"{operator.symbol} has the wrong number of arguments in {self.text!r}")
+        return reduce(partial(Node, operator), arguments)
 
     def operand(self) -> Expression:
         if not self.tokens or (self.tokens[-1][0] == "symbol" and self.peek() not in "(-"):
@@ -65,6 +111,10 @@ class _Parser:
             if isinstance(inner, Constant):
                 return Constant(-inner.value)
             return Node(SUBTRACT, Constant(Fraction(0)), inner)
+        if kind == "clock":
+            return Constant(_minutes(token))
+        if token in OPERATORS and OPERATORS[token].needs_known_operands and self.peek() == "(":
+            return self.call(OPERATORS[token])
         return self.resolve(token) if kind == "name" else Constant(Fraction(token.replace(",", "")))
 
 
@@ -84,10 +134,11 @@ def parse_expression(
 def parse_equation(text: str, resolve: Callable[[str], Expression], fractions: Container[Fraction] = ()) -> Node:
     parser = _Parser(text, resolve, fractions)
     left = parser.expression()
-    parser.take("=")
+    relation = parser.peek() if parser.peek() in ("<", ">") else "="
+    parser.take(relation)
     right = parser.expression()
     parser.take("")
-    return Node(EQUALS, left, right)
+    return Node(GREATER, right, left) if relation == "<" else Node(by_symbol(relation), left, right)
 
 
 def format_value(value: Fraction) -> str:
@@ -104,6 +155,10 @@ def to_infix(expression: Expression, name: Callable[[Leaf], str]) -> str:
     if not isinstance(expression, Node):
         return name(expression)
     parent = expression.operator
+    if parent.notation is Notation.QUOTIENT:
+        return f"{parent.symbol}({to_infix(Node(DIVIDE, expression.left, expression.right), name)})"
+    if parent.notation is Notation.CALL:
+        return f"{parent.symbol}({to_infix(expression.left, name)}, {to_infix(expression.right, name)})"
 
     def side(child: Expression, is_right: bool) -> str:
         text = to_infix(child, name)
@@ -111,7 +166,7 @@ def to_infix(expression: Expression, name: Callable[[Leaf], str]) -> str:
             binds_looser = child.operator.precedence < parent.precedence
             wrap = binds_looser or (child.operator.precedence == parent.precedence and is_right != (parent is POWER))
         elif text.startswith("-"):
-            wrap = parent is not EQUALS
+            wrap = parent.result is not Kind.EQUATION
         else:
             wrap = "/" in text and text[0].isdigit() and parent in (MULTIPLY, DIVIDE, POWER)
         return f"({text})" if wrap else text
@@ -136,17 +191,15 @@ def in_reading_order(node: Node) -> Node:
     """Reorders the operands of `* =` as people write them: `3 * x`, `x = 4 + 5`, `x + y = 55`."""
     left, right = (in_reading_order(side) if isinstance(side, Node) else side for side in (node.left, node.right))
     if node.operator is MULTIPLY:
-        swap = isinstance(right, Number | Constant) and _has_unknown(left)
+        swap = isinstance(right, Number | Constant) and has_unknown(left)
     elif node.operator is EQUALS:
-        swap = (_has_unknown(right) and not _has_unknown(left)) or (
-            isinstance(right, Unknown) and isinstance(left, Node)
-        )
+        swap = (has_unknown(right) and not has_unknown(left)) or (isinstance(right, Unknown) and isinstance(left, Node))
     else:
         swap = False
-    return Node(node.operator, right, left) if swap else Node(node.operator, left, right)
+    return Node(node.operator, right, left, node.name) if swap else Node(node.operator, left, right, node.name)
 
 
-def _has_unknown(expression: Expression) -> bool:
+def has_unknown(expression: Expression) -> bool:
     if isinstance(expression, Node):
-        return _has_unknown(expression.left) or _has_unknown(expression.right)
+        return has_unknown(expression.left) or has_unknown(expression.right)
     return isinstance(expression, Unknown)

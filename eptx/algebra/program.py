@@ -1,11 +1,24 @@
 """Programs: a system as the flat list of (operator, operand, operand) steps that a decoder writes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
-from .operators import ARG, END, EQUALS, TAR, VAR, Kind, Operator
-from .system import Constant, Expression, Leaf, Node, Number, Query, Span, System, Unknown, leaves
+from .operators import ARG, END, TAR, VAR, Kind, Operator
+from .system import (
+    MAX_LEAVES,
+    Constant,
+    Expression,
+    Leaf,
+    Node,
+    Number,
+    Query,
+    Span,
+    System,
+    Unknown,
+    is_too_large,
+    leaves,
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +42,7 @@ Operand = Leaf | Result | Position
 class Step:
     operator: Operator
     operands: tuple[Operand, ...] = ()
+    name: str | None = field(default=None, compare=False)
 
 
 class ProgramError(ValueError):
@@ -45,11 +59,12 @@ def _operand_order(expression: Expression) -> tuple[bool, list[tuple[int, int | 
     return not isinstance(expression, Node), sorted(map(_leaf_order, leaves(expression)))
 
 
-def to_program(system: System, declare_unknowns: bool = False) -> list[Step]:
+def to_program(system: System, declare_unknowns: bool = False, reuse_results: bool = False) -> list[Step]:
     """The steps of `system`, with the operands of `+ * =` in one order: results, unknowns, numbers, constants.
 
     Candidates are always declared by `TAR` steps. Other unknowns are declared by `VAR` steps if
-    `declare_unknowns` is set (EPT), and are otherwise operands in their own right (EPT-X).
+    `declare_unknowns` is set (EPT), and are otherwise operands in their own right (EPT-X). With `reuse_results`
+    no step is written twice.
     """
     steps = [Step(TAR, (Position(start), Position(end))) for start, end in system.candidates]
     if declare_unknowns and not steps:
@@ -62,7 +77,10 @@ def to_program(system: System, declare_unknowns: bool = False) -> list[Step]:
         children = [expression.left, expression.right]
         if expression.operator.commutative:
             children.sort(key=_operand_order)
-        steps.append(Step(expression.operator, tuple([emit(child) for child in children])))
+        step = Step(expression.operator, tuple([emit(child) for child in children]), expression.name)
+        if reuse_results and step in steps:
+            return Result(steps.index(step))
+        steps.append(step)
         return Result(len(steps) - 1)
 
     for equation in system.equations:
@@ -99,9 +117,11 @@ def to_system(steps: Sequence[Step], unknown_count: int = 0) -> System:
                 values[index] = Unknown(unknown_count)
                 unknown_count += 1
             case Kind.VALUE, (left, right):
-                values[index] = Node(step.operator, value(left), value(right))
+                values[index] = Node(step.operator, value(left), value(right), step.name)
+                if is_too_large(values[index]):
+                    raise ProgramError(f"step {index} stands for more than {MAX_LEAVES} operands")
             case Kind.EQUATION, (left, right):
-                equations.append(Node(EQUALS, value(left), value(right)))
+                equations.append(Node(step.operator, value(left), value(right)))
             case Kind.LIST, ():
                 lists.add(index)
             case Kind.NOUN, (Result(source), operand) if source in lists:

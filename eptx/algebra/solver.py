@@ -1,15 +1,17 @@
 """The exact solver. Its work is bounded by sizes, not by a timer, so the bound holds in any thread."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
+from typing import Any
 
 from .nonlinear import Value, is_negative, real_roots
-from .operators import DIVIDE, ORD, POWER
+from .operators import DIVIDE, GREATER, ORD, POWER
+from .orders import places
 from .polynomials import Polynomial, Quotient, TooMuchWork, degree
-from .system import Constant, Expression, Number, Query, System, Unknown
+from .system import Constant, Expression, Number, Query, System, Unknown, leaves
 
 MAX_EQUATIONS = 32
 
@@ -39,11 +41,16 @@ class Solution:
         return f"{self.outcome.value}: {self.detail}" if self.detail else self.outcome.value
 
 
+class _NotYetKnown(TooMuchWork):
+    """An unknown stands where only a number can."""
+
+
 class _Expansion:
     """Turns trees into polynomial equations, and notes what their divisions and roots assume."""
 
-    def __init__(self, numbers: Sequence[Fraction], unknown_count: int) -> None:
+    def __init__(self, numbers: Sequence[Fraction], unknown_count: int, known: Mapping[int, Fraction]) -> None:
         self.numbers = numbers
+        self.known = known
         self.count = unknown_count
         self.equations: list[Polynomial] = []
         self.nonzero: list[Polynomial] = []
@@ -62,8 +69,20 @@ class _Expansion:
         if expression.operator is DIVIDE and right.constant is None:
             self.nonzero.append(right.numerator)
         assert expression.operator.apply
+        if expression.operator.needs_known_operands:
+            operands = self._number(left), self._number(right)
+            if None in operands:
+                raise _NotYetKnown(f"{expression.operator.symbol} needs numbers, and is given an unknown")
+            return Quotient.of_value(expression.operator.apply(*operands))
         result: Quotient = expression.operator.apply(left, right)
         return result
+
+    def _number(self, quotient: Quotient) -> Fraction | None:
+        """Its value, if an earlier stage has found all of its unknowns."""
+        parts = quotient.numerator, quotient.denominator
+        if not all(index in self.known for part in parts for monomial in part for index in monomial):
+            return None
+        return _value_at(quotient.numerator, self.known) / _value_at(quotient.denominator, self.known)
 
     def _power(self, base: Quotient, exponent: Fraction | None) -> Quotient:
         if exponent is None:
@@ -81,8 +100,8 @@ class _Expansion:
         return root
 
 
-def _eliminate(equations: Sequence[Polynomial], count: int) -> list[tuple[Value, ...]] | None:
-    """Gauss-Jordan elimination: no root, one root, or None for infinitely many."""
+def _reduced(equations: Sequence[Polynomial], count: int) -> tuple[list[list[Fraction]], int]:
+    """Gauss-Jordan elimination: the rows, each with its constant term last, and their rank."""
     columns: list[tuple[int, ...]] = [*((index,) for index in range(count)), ()]
     rows = [[equation.get(column, Fraction(0)) for column in columns] for equation in equations]
     rank = 0
@@ -96,25 +115,55 @@ def _eliminate(equations: Sequence[Polynomial], count: int) -> list[tuple[Value,
             if index != rank and row[column]:
                 rows[index] = [entry - row[column] * above for entry, above in zip(row, pivot, strict=True)]
         rank += 1
+    return rows, rank
+
+
+def _eliminate(equations: Sequence[Polynomial], count: int) -> list[tuple[Value, ...]] | None:
+    """No root, one root, or None for infinitely many."""
+    rows, rank = _reduced(equations, count)
     if any(row[-1] for row in rows[rank:]):
         return []
     return [tuple(-row[-1] for row in rows[:count])] if rank == count else None
 
 
-def _value_at(polynomial: Polynomial, root: Sequence[Value]) -> Fraction:
-    exact = [value for value in root if isinstance(value, Fraction)]
-    return sum((factor * math.prod(exact[i] for i in monomial) for monomial, factor in polynomial.items()), Fraction(0))
+def _value_at(polynomial: Polynomial, point: Mapping[int, Any]) -> Fraction:
+    return sum((factor * math.prod(point[i] for i in monomial) for monomial, factor in polynomial.items()), Fraction(0))
+
+
+def _settled(equations: Sequence[Polynomial], count: int) -> dict[int, Fraction]:
+    """The unknowns that the linear ones among `equations` leave one value for."""
+    rows, rank = _reduced([each for each in equations if degree(each) <= 1], count)
+    return {row.index(Fraction(1)): -row[-1] for row in rows[:rank] if sum(map(bool, row[:-1])) == 1}
+
+
+def _expand(system: System, numbers: Sequence[Fraction]) -> _Expansion:
+    """In stages: a call such as `ceil(x / 4)` waits until the other equations have settled its unknowns."""
+    if max(len(system.equations), system.unknown_count) > MAX_EQUATIONS:
+        raise TooMuchWork(f"there may be {MAX_EQUATIONS} equations and unknowns")
+    known: dict[int, Fraction] = {}
+    while True:
+        expansion, waiting = _Expansion(numbers, system.unknown_count, known), None
+        for equation in system.equations:
+            try:
+                difference = expansion.expand(equation)
+                expansion.equations.append(difference.numerator)
+            except _NotYetKnown as error:
+                waiting = error
+        if not waiting:
+            return expansion
+        settled = _settled(expansion.equations, expansion.count)
+        settled = {index: value for index, value in settled.items() if index < system.unknown_count}
+        if len(settled) <= len(known):
+            raise waiting
+        known = settled
 
 
 def _roots(system: System, expansion: _Expansion) -> list[tuple[Value, ...]] | None:
-    if max(len(system.equations), system.unknown_count) > MAX_EQUATIONS:
-        raise TooMuchWork(f"there may be {MAX_EQUATIONS} equations and unknowns")
-    for equation in system.equations:
-        difference = expansion.expand(equation)
-        expansion.equations.append(difference.numerator)
     if all(degree(equation) <= 1 for equation in expansion.equations):
         roots = _eliminate(expansion.equations, expansion.count)
-        return roots and [root for root in roots if all(_value_at(each, root) for each in expansion.nonzero)]
+        return roots and [
+            root for root in roots if all(_value_at(each, dict(enumerate(root))) for each in expansion.nonzero)
+        ]
     roots = real_roots(expansion.equations, expansion.nonzero, expansion.count)
     return roots and [
         root[: system.unknown_count] for root in roots if not any(is_negative(root[i]) for i in expansion.nonnegative)
@@ -138,12 +187,43 @@ def _answer_query(query: Query, wanted: Fraction | None, root: tuple[Value, ...]
     return Solution(Outcome.UNIQUE, (root,), matches[0])
 
 
+def _solve_order(system: System, wanted: Fraction | None) -> Solution:
+    """A candidate's value is the lowest place that it may have."""
+    pairs = [
+        (each.left.index, each.right.index)
+        for each in system.equations
+        if each.operator is GREATER and isinstance(each.left, Unknown) and isinstance(each.right, Unknown)
+    ]
+    if len(pairs) < len(system.equations) or not (system.query and system.query.operator is ORD):
+        return Solution(Outcome.REFUSED, detail="`>` only ranks candidates, and can't be mixed with `=`")
+    possible = places(pairs, system.unknown_count)
+    if possible is None:
+        return Solution(Outcome.NONE, detail="the order contradicts itself")
+    root = tuple(Fraction(each.start) for each in possible)
+    place = wanted + len(root) + 1 if wanted and wanted < 0 else wanted
+    certain = [index for index, each in enumerate(possible) if list(each) == [place]]
+    if not certain:
+        return Solution(Outcome.UNDECIDED, (root,), detail=f"the order leaves rank {wanted} open")
+    return Solution(Outcome.UNIQUE, (root,), certain[0])
+
+
+def evaluate(expression: Expression, numbers: Sequence[Fraction] = ()) -> Fraction | None:
+    """The value of plain arithmetic. None if it holds an unknown or a root, divides by zero or is past the limits."""
+    if any(isinstance(leaf, Unknown) for leaf in leaves(expression)):
+        return None
+    try:
+        return _Expansion(numbers, 0, {}).expand(expression).constant
+    except (ZeroDivisionError, TooMuchWork):
+        return None
+
+
 def solve(system: System, numbers: Sequence[Fraction] = ()) -> Solution:
     """Solves `system` over the reals. `numbers` are the values of the text's quantities."""
-    expansion = _Expansion(numbers, system.unknown_count)
+    wanted = evaluate(system.query.operand, numbers) if system.query else None
+    if any(each.operator is GREATER for each in system.equations):
+        return _solve_order(system, wanted)
     try:
-        roots = _roots(system, expansion)
-        wanted = expansion.expand(system.query.operand).constant if system.query else None
+        roots = _roots(system, _expand(system, numbers))
     except ZeroDivisionError:
         return Solution(Outcome.NONE, detail="they divide by zero")
     except TooMuchWork as error:

@@ -14,7 +14,6 @@ from .linear import weighted_sum
 TEXT_FLOOR = -5.0
 DRAFT_WEIGHTS = {
     "text": 1.0,
-    "count": 1.0,
     "relevance": 0.3,
     "negative": -3.0,
     "fractional": -1.0,

@@ -1,7 +1,7 @@
 """Which choices keep a program well formed, for all beams at once.
 
 A program declares its unknowns, then writes equations, then (with candidates) `arg` and one query, then ends.
-Every result of arithmetic is used exactly once, and there is always room left to finish.
+Every result of arithmetic is used: exactly once, unless the model reuses results. There is always room left to finish.
 """
 
 from dataclasses import dataclass, fields
@@ -9,11 +9,10 @@ from dataclasses import dataclass, fields
 import torch
 from torch import Tensor
 
-from ..algebra.operators import OPERATORS, TAR, VAR, Kind
+from ..algebra.operators import GREATER, TAR, VAR, Kind
 from ..layers.operands import TRIMS, OperandTable
 
 _KINDS = list(Kind)
-_TAR, _VAR = OPERATORS.index(TAR), OPERATORS.index(VAR)
 
 
 @dataclass
@@ -24,6 +23,7 @@ class Progress:
     needs_declaration: Tensor  # (n,): the row has no unknowns but those it declares
     unused: Tensor  # (n, max_steps): results of arithmetic that nothing has taken yet
     declared: Tensor  # (n, max_steps)
+    reusable: Tensor  # (n, max_steps): what any number of later steps may take
     last_kind: Tensor  # (n,)
     is_noun: Tensor  # (n,)
     has_equation: Tensor  # (n,)
@@ -38,14 +38,17 @@ class Grammar:
         self.table = table
         self.step = 0
         device, count = may_declare.device, len(may_declare)
-        self.results = torch.tensor([_KINDS.index(each.result) for each in OPERATORS], device=device)
+        self.results = torch.tensor([_KINDS.index(each.result) for each in table.operators], device=device)
         self.operands = torch.tensor(
-            [[_KINDS.index(kind) for kind in each.operands or (Kind.NOTHING,) * 2] for each in OPERATORS], device=device
+            [[_KINDS.index(kind) for kind in each.operands or (Kind.NOTHING,) * 2] for each in table.operators],
+            device=device,
         )
         no = torch.zeros(count, dtype=torch.bool, device=device)
         no_steps = no[:, None].repeat(1, table.max_steps)
         nothing = torch.full((count,), _KINDS.index(Kind.NOTHING), device=device)
-        self.progress = Progress(may_declare, needs_declaration, no_steps, no_steps, nothing, no, no, no.long())
+        self.progress = Progress(
+            may_declare, needs_declaration, no_steps, no_steps, no_steps, nothing, no, no, no.long()
+        )
 
     def _spare_steps(self) -> Tensor:
         """Steps left over after the shortest way to finish."""
@@ -69,9 +72,11 @@ class Grammar:
             Kind.LIST: is_closed & now.is_noun,
             Kind.NOUN: last[Kind.LIST],
         }
-        mask = torch.stack([by_result[each.result] for each in OPERATORS], dim=1)
-        mask[:, _VAR] &= now.may_declare[:, 0] & ~now.is_noun
-        mask[:, _TAR] &= now.may_declare[:, 1] & (now.is_noun | (self.step == 0))
+        mask = torch.stack([by_result[each.result] for each in self.table.operators], dim=1)
+        mask[:, self.table.operators.index(VAR)] &= now.may_declare[:, 0] & ~now.is_noun
+        mask[:, self.table.operators.index(TAR)] &= now.may_declare[:, 1] & (now.is_noun | (self.step == 0))
+        if GREATER in self.table.operators:
+            mask[:, self.table.operators.index(GREATER)] &= now.is_noun
         return mask
 
     def takes_nothing(self, operators: Tensor) -> Tensor:
@@ -84,7 +89,7 @@ class Grammar:
         index = torch.arange(width, device=operators.device)
         after_steps = (table.steps_start, width - table.positions_start)
         unused = torch.nn.functional.pad(now.unused, after_steps)
-        values = (index < table.steps_start) | torch.nn.functional.pad(now.declared, after_steps)
+        values = (index < table.steps_start) | torch.nn.functional.pad(now.reusable, after_steps)
         if first is None:
             must_close = (self._spare_steps() <= 0) & now.unused.any(dim=1)
             values = unused | (values & ~must_close[:, None])
@@ -106,12 +111,15 @@ class Grammar:
         index = torch.arange(self.table.max_steps, device=steps.device)
         taken = (steps[:, 1:, None] == index + self.table.steps_start).any(dim=1)
         is_current = index == self.step
-        is_target = steps[:, 0] == _TAR
+        is_target = steps[:, 0] == self.table.operators.index(TAR)
+        computes = is_current & (kind == _KINDS.index(Kind.VALUE))[:, None]
+        declares = is_current & (kind == _KINDS.index(Kind.UNKNOWN))[:, None]
         self.progress = Progress(
             now.may_declare,
             now.needs_declaration,
-            now.unused & ~taken | is_current & (kind == _KINDS.index(Kind.VALUE))[:, None],
-            now.declared | is_current & (kind == _KINDS.index(Kind.UNKNOWN))[:, None],
+            now.unused & ~taken | computes,
+            now.declared | declares,
+            now.reusable | declares | (computes & self.table.reuse_results),
             kind,
             now.is_noun | is_target,
             now.has_equation | (kind == _KINDS.index(Kind.EQUATION)),

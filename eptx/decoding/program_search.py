@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from ..algebra.operators import END, OPERATORS
+from ..algebra.operators import END
 from ..layers.expression_decoder import MASKED, ExpressionDecoder, Prepared
 from .grammar import Grammar
 from .search import NEVER
@@ -47,7 +47,7 @@ class ProgramSearch:
         return log_probs.masked_fill(~allowed, NEVER)
 
     def ends(self, choices: Tensor) -> Tensor:
-        return (choices == OPERATORS.index(END)) & (self.place == 0)
+        return (choices == self.decoder.table.operators.index(END)) & (self.place == 0)
 
     def advance(self, parents: Tensor, choices: Tensor, same_rows: bool) -> None:
         if not same_rows:

@@ -21,6 +21,11 @@ class SearchState(Protocol):
         """The new list continues each of `parents` by its choice. With `same_rows`, no entry changes its row."""
 
 
+def check_interval(device: torch.device) -> int:
+    """How many tokens a search goes between looks at what has finished, each of which stalls an accelerator."""
+    return 1 if device.type == "cpu" else 8
+
+
 def beam_search(
     state: SearchState, beams: int, max_length: int, margin: float = float("inf"), check_every: int = 1
 ) -> list[list[tuple[float, list[int]]]]:

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from ..algebra.operators import OPERATORS, Kind
+from ..algebra.operators import Kind
 from .operands import OperandTable
 from .seats import Seats
 
@@ -31,7 +31,9 @@ class Coverage(nn.Module):
         table, steps, device = self.table, previous.shape[1], previous.device
         index = torch.arange(table.positions_start, device=device)
         taken = (previous[..., 1:, None] == index).any(dim=2).cumsum(dim=1) > 0
-        gives_value = torch.tensor([each.result in (Kind.VALUE, Kind.UNKNOWN) for each in OPERATORS], device=device)
+        gives_value = torch.tensor(
+            [each.result in (Kind.VALUE, Kind.UNKNOWN) for each in table.operators], device=device
+        )
         results = F.pad(gives_value[previous[:, 1:, 0]], (0, table.max_steps - steps + 1))
         offered = torch.cat([exists[:, : table.steps_start], results], dim=1) & (index >= table.unknowns_start)
         return offered[:, None] & ~taken & (index < table.steps_start + torch.arange(steps, device=device)[:, None])

@@ -6,10 +6,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .backbones import DecoderBody
+from ..configuration_eptx import EPTXConfig
+from .backbones import PretrainedDecoder
 from .expression_decoder import IGNORE, MASKED
 from .seats import Seats
-from .transformer import Context, normalised, position_encoding
+from .transformer import Context, TransformerDecoder, normalised, position_encoding
 
 _REACH = 12  # tokens on each side of a number that have a copy bias of their own
 _TINY = 1e-12
@@ -66,12 +67,13 @@ class Lexicon:
 
 
 class ExplanationDecoder(nn.Module):
-    def __init__(
-        self, body: DecoderBody, hidden_size: int, embedding_size: int, pointer_size: int, vocabulary_size: int
-    ) -> None:
+    def __init__(self, config: EPTXConfig, embedding_size: int) -> None:
         super().__init__()
-        self.body = body
-        self.is_pretrained = hasattr(body, "stack")
+        hidden_size = config.encoder_config.hidden_size
+        pointer_size, vocabulary_size = config.pointer_size or hidden_size, len(config.generated_token_ids())
+        layers = config.explanation_layers
+        self.body = body = TransformerDecoder(config, layers) if layers else PretrainedDecoder(config.encoder_config)
+        self.is_pretrained = not layers
         self.token_input = nn.Identity() if self.is_pretrained else nn.Linear(embedding_size, hidden_size)
         self.prompt_input = nn.Identity() if body.input_size == hidden_size else nn.Linear(hidden_size, body.input_size)
         self.word_output = nn.Linear(hidden_size, embedding_size)

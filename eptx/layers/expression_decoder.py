@@ -1,5 +1,6 @@
 """The expression-pointer decoder: each step picks an operator and points at its operands."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -7,13 +8,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from ..algebra.operators import FIND, OPERATORS, ORD, TAR
+from ..algebra.operators import FIND, ORD, TAR
+from ..algebra.system import System
+from ..configuration_shared import SolverConfig
+from ..records import Reading
 from .backbones import DecoderBody
 from .coverage import Coverage
+from .inputs import pad
 from .operands import MAX_CANDIDATE_TOKENS, TRIMS, OperandTable
 from .products import NativeGELU
 from .seats import Seats
-from .transformer import Context, normalised, position_encoding
+from .transformer import Context, TransformerDecoder, normalised, position_encoding
 
 IGNORE = -100
 _QUESTION_TOKENS = 10
@@ -75,39 +80,33 @@ def _pad_entries(tensor: Tensor, count: int) -> Tensor:
 
 
 class ExpressionDecoder(nn.Module):
-    """With `sequential`, an operand is chosen knowing the operator and the operand before it."""
+    """With `sequential_operands`, an operand is chosen knowing the operator and the operand before it."""
 
-    def __init__(
-        self,
-        body: DecoderBody,
-        table: OperandTable,
-        hidden_size: int,
-        pointer_size: int,
-        sequential: bool,
-        coverage: bool,
-        rank_from_question: bool,
-    ) -> None:
+    def __init__(self, config: SolverConfig, body: DecoderBody | None = None) -> None:
         super().__init__()
-        self.body = body
-        self.table = table
-        self.sequential = sequential
+        hidden_size = config.encoder_config.hidden_size
+        pointer_size = config.pointer_size or hidden_size
+        self.config = config
+        self.body = body = body or TransformerDecoder(config, config.decoder_layers, config.share_decoder_layers)
+        self.table = table = OperandTable.of(config)
+        self.sequential = config.sequential_operands
         self.scale = hidden_size**0.5
-        self.coverage = Coverage(table, hidden_size, body.input_size) if coverage else None
-        self.rank_head = nn.Linear(hidden_size, len(table.constants), bias=False) if rank_from_question else None
-        self.operator_embedding = nn.Embedding(len(OPERATORS), hidden_size)
+        self.coverage = Coverage(table, hidden_size, body.input_size) if config.track_coverage else None
+        self.rank_head = nn.Linear(hidden_size, len(table.constants), bias=False) if config.rank_from_question else None
+        self.operator_embedding = nn.Embedding(len(table.operators), hidden_size)
         self.constant_embedding = nn.Embedding(len(table.constants), hidden_size)
         self.source_embedding = nn.Embedding(5, hidden_size)
         self.operator_norm = nn.LayerNorm(hidden_size)
         self.operand_norm = nn.LayerNorm(hidden_size)
         self.step_input = nn.Linear(3 * hidden_size, body.input_size)
-        self.operator_head = nn.Linear(hidden_size, len(OPERATORS))
+        self.operator_head = nn.Linear(hidden_size, len(table.operators))
         self.operand_queries = nn.ModuleList(
             nn.Sequential(
                 nn.Linear(parts * hidden_size, 2 * pointer_size),
                 NativeGELU(),
                 nn.Linear(2 * pointer_size, pointer_size),
             )
-            if sequential
+            if self.sequential
             else nn.Linear(hidden_size, pointer_size)
             for parts in (2, 3)
         )
@@ -217,7 +216,7 @@ class ExpressionDecoder(nn.Module):
         logits = torch.cat([fixed[..., : table.steps_start], earlier, fixed[..., table.steps_start :]], dim=-1).float()
         if first is not None and prepared.rank_logits.shape[1]:
             ranks = prepared.seats.own(prepared.rank_logits)[:, None]
-            is_query = (operators == OPERATORS.index(ORD)) | (operators == OPERATORS.index(FIND))
+            is_query = (operators == table.operators.index(ORD)) | (operators == table.operators.index(FIND))
             logits = logits + F.pad(ranks * is_query[..., None], (0, logits.shape[-1] - ranks.shape[-1]))
         if self.coverage:
             preferred = self.coverage.bias(states.pending, torch.cat(given[:2], dim=-1), first)
@@ -227,7 +226,7 @@ class ExpressionDecoder(nn.Module):
         current = torch.arange(step_keys.shape[1] + 1 - steps, step_keys.shape[1] + 1, device=logits.device)
         allowed = index < table.steps_start + current[:, None]  # (steps, width)
         if logits.shape[-1] > table.positions_start:
-            points_at_text = (operators == OPERATORS.index(TAR))[..., None]
+            points_at_text = (operators == table.operators.index(TAR))[..., None]
             in_text = index >= table.positions_start
             if first is not None:
                 length = (index - first[..., None]) // TRIMS
@@ -238,27 +237,33 @@ class ExpressionDecoder(nn.Module):
         allowed = allowed & prepared.seats.own(prepared.exists)[:, None]
         return logits.masked_fill(~allowed, MASKED).log_softmax(dim=-1)
 
+    def results(self, prepared: Prepared, programs: Tensor) -> StepStates:
+        """programs: (n, steps, 3). The state before each step is also the vector of the result before it."""
+        return self.decode(prepared, F.pad(programs[:, :-1].clamp(min=0), (0, 0, 1, 0)))
+
     def forward(
         self, prepared: Prepared, programs: Tensor, smoothing: float = 0.0, query_weight: float = 1.0
-    ) -> Tensor:
-        """The log probability of each program, (n,); with `smoothing`, minus its smoothed loss.
+    ) -> tuple[Tensor, Tensor]:
+        """Each program's log probability (n,), and the state after each step but END (n, steps - 1, hidden).
 
+        With `smoothing`, the former is minus the smoothed loss.
         programs: (n, steps, 3), padded with IGNORE. `query_weight` stresses the choice of a rank: one
         token of many, on which the whole answer turns.
         """
         steps = programs.clamp(min=0)
-        states = self.decode(prepared, F.pad(steps[:, :-1], (0, 0, 1, 0)))
+        states = self.results(prepared, programs)
         operators, first, _ = steps.unbind(dim=-1)
         is_step = programs[..., 0] != IGNORE
         has_operands = (
-            is_step & torch.tensor([bool(each.operands) for each in OPERATORS], device=steps.device)[operators]
+            is_step
+            & torch.tensor([bool(each.operands) for each in self.table.operators], device=steps.device)[operators]
         )
         heads = (
             (self.operator_log_probs(states.hidden), is_step),
             (self.operand_log_probs(prepared, states, operators, None), has_operands),
             (self.operand_log_probs(prepared, states, operators, first), has_operands),
         )
-        weights = torch.where(operators == OPERATORS.index(ORD), query_weight, 1.0)
+        weights = torch.where(operators == self.table.operators.index(ORD), query_weight, 1.0)
         total = torch.zeros(len(programs), device=steps.device)
         for place, (log_probs, counts) in enumerate(heads):
             chosen = log_probs.gather(-1, steps[..., place, None])[..., 0]
@@ -266,4 +271,11 @@ class ExpressionDecoder(nn.Module):
                 possible = log_probs > MASKED / 2
                 chosen = (1 - smoothing) * chosen + smoothing * (log_probs * possible).sum(-1) / possible.sum(-1)
             total = total + (chosen * counts * weights).sum(dim=1)
-        return total
+        return total, states.hidden[:, 1:]
+
+    def loss(self, prepared: Prepared, systems: Sequence[System], readings: Sequence[Reading]) -> tuple[Tensor, Tensor]:
+        """Summed over the problems, and with the states that `forward` gives."""
+        encoded = [self.table.encode(system, each.offsets) for system, each in zip(systems, readings, strict=True)]
+        programs = pad(encoded, (IGNORE,) * 3, prepared.keys.device)
+        log_probs, steps = self(prepared, programs, self.config.label_smoothing, self.config.query_loss_weight)
+        return -log_probs.sum(), steps

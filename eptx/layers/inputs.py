@@ -64,7 +64,9 @@ def span_means(states: Tensor, spans: Tensor) -> tuple[Tensor, Tensor]:
     return inside.to(states.dtype) @ states / inside.sum(dim=-1, keepdim=True).clamp(min=1), spans[..., 1] > 0
 
 
-def position_mask(readings: Sequence[Reading], device: torch.device) -> Tensor:
-    """(batch, length, TRIMS): the trims that leave something of each token."""
+def position_mask(readings: Sequence[Reading], device: torch.device, needed: bool) -> Tensor:
+    """(batch, length, TRIMS): the trims that leave something of each token. Unless `needed`, the length is 0."""
+    if not needed:
+        return torch.zeros(len(readings), 0, TRIMS, dtype=torch.bool, device=device)
     sizes = pad([[end - start for start, end in each.offsets] for each in readings], 0, device)
     return torch.arange(TRIMS, device=device) < sizes[..., None]

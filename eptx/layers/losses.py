@@ -1,99 +1,119 @@
 """EPT-X's losses, each summed over a batch."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from ..records import DECLINE_REASONS, Label, Reading
-from .expression_decoder import IGNORE, Memory
+from ..configuration_eptx import EPTXConfig
+from ..records import Label, Reading, Role, Slot
+from .expression_decoder import IGNORE, ExpressionDecoder, Memory
+from .heads import AskedHead, DeclineHead, Head
 from .inputs import TokenBatch, pad
-
-if TYPE_CHECKING:
-    from ..modeling_eptx import EPTXModel
-
-
-def _rows(model: "EPTXModel", rows: Sequence[int]) -> Tensor:
-    return torch.tensor(rows, dtype=torch.long, device=model.device)
+from .prompting import Prompter
+from .views import Views
 
 
-def _phrase_loss(
-    model: "EPTXModel", tokens: TokenBatch, text: Memory, readings: Sequence[Reading], labels: Sequence[Label]
-) -> Tensor:
-    targets = {
-        (row, index): ids[: model.config.max_explanation_tokens] + model.token_ids("end")
-        for row, label in enumerate(labels)
-        for index, ids in enumerate(label.phrases)
-        if ids is not None
-    }
-    lexicon, source = model.phrase_source(tokens, text.states)
-    slots = sorted(targets, key=lambda slot: len(targets[slot]))
-    lengths = [len(targets[slot]) for slot in slots]
-    # Two groups, cut where that saves most: the few long phrases would otherwise pad all the others.
-    cut = max(range(1, len(slots)), key=lambda short: short * (lengths[-1] - lengths[short - 1]), default=0)
-    loss = text.states.new_zeros((), dtype=torch.float)
-    for group in filter(None, (slots[:cut], slots[cut:])):
-        padded = pad([targets[slot] for slot in group], IGNORE, model.device)
-        prompts = model.prompts(text, readings, group)
-        loss = loss + model.explanation_decoder(lexicon, source, prompts, padded, model.config.label_smoothing)
-    return loss
+def _rows(rows: Sequence[int], like: Tensor) -> Tensor:
+    return torch.tensor(rows, dtype=torch.long, device=like.device)
 
 
-def _asked_loss(model: "EPTXModel", memory: Memory, labels: Sequence[Label]) -> Tensor:
-    order = range(memory.unknowns.shape[1])
-    targets = torch.tensor([[index in each.asked for index in order] for each in labels], device=model.device)
-    counts = memory.unknown_mask & targets.any(dim=1, keepdim=True)
-    logits = model.asked_head(memory.unknowns)[..., 0].float()
-    losses = F.binary_cross_entropy_with_logits(logits, targets.float(), reduction="none")
-    return model.config.asked_loss_weight * (losses * counts).sum()
+@dataclass
+class Losses:
+    config: EPTXConfig
+    views: Views
+    prompter: Prompter
+    decoder: ExpressionDecoder
+    count_head: Head
+    asked_head: AskedHead
+    decline_head: DeclineHead | None
 
+    def _phrase_targets(self, labels: Sequence[Label], readings: Sequence[Reading]) -> dict[Slot, list[int]]:
+        targets = {}
+        for row, label in enumerate(labels):
+            size = len(readings[row].quantities)
+            for index, ids in enumerate(label.phrases):
+                targets[Slot(row, Role.NUMBER, index) if index < size else Slot(row, Role.UNKNOWN, index - size)] = ids
+            if self.config.name_steps and label.system:
+                targets |= {Slot(row, Role.UNIT, index): ids for index, ids in enumerate(label.units)}
+            if self.config.name_steps and label.system and label.step_names:
+                program = enumerate(self.decoder.table.program(label.system))
+                targets |= {Slot(row, Role.STEP, index): label.step_names.get(step.name) for index, step in program}
+        limit, end = self.config.max_explanation_tokens, self.config.token_ids("end")
+        return {slot: ids[:limit] + end for slot, ids in targets.items() if ids is not None}
 
-def _phase2_losses(
-    model: "EPTXModel", text: Memory, readings: Sequence[Reading], labels: Sequence[Label]
-) -> dict[str, Tensor]:
-    config, losses = model.config, {}
-    solved = [row for row, label in enumerate(labels) if label.system]
-    if config.text_loss_weight and solved:
-        memory, part = text.select(_rows(model, solved)), [labels[row] for row in solved]
-        systems = [label.system for label in part if label.system]
-        loss = model.program_loss(memory, systems, [readings[row] for row in solved])
-        losses["text"] = config.text_loss_weight * (loss + _asked_loss(model, memory, part))
-    told = [row for row, label in enumerate(labels) if label.recombined]
-    if not (told and model.main_view):
+    def _phrase_loss(
+        self,
+        tokens: TokenBatch,
+        text: Memory,
+        steps: Tensor | None,
+        readings: Sequence[Reading],
+        labels: Sequence[Label],
+    ) -> Tensor:
+        targets = self._phrase_targets(labels, readings)
+        loss = text.states.new_zeros((), dtype=torch.float)
+        if not targets:
+            return loss
+        lexicon, source = self.prompter.source(tokens, text.states)
+        slots = sorted(targets, key=lambda slot: len(targets[slot]))
+        lengths = [len(targets[slot]) for slot in slots]
+        # Two groups, cut where that saves most: the few long phrases would otherwise pad all the others.
+        cut = max(range(1, len(slots)), key=lambda short: short * (lengths[-1] - lengths[short - 1]), default=0)
+        for group in filter(None, (slots[:cut], slots[cut:])):
+            padded = pad([targets[slot] for slot in group], IGNORE, loss.device)
+            prompts = self.prompter.prompts(text, readings, group, steps)
+            loss = loss + self.prompter.decoder(lexicon, source, prompts, padded, self.config.label_smoothing)
+        return loss
+
+    def _asked_loss(self, memory: Memory, labels: Sequence[Label]) -> Tensor:
+        loss = self.asked_head.loss(memory.unknowns, memory.unknown_mask, [each.asked for each in labels])
+        return self.config.asked_loss_weight * loss
+
+    def _text_loss(self, text: Memory, readings: Sequence[Reading], labels: Sequence[Label]) -> tuple[Tensor, Tensor]:
+        """Also the decoder's state after each step, (batch, steps, hidden), with zeros for a text to decline."""
+        solved = {row: label.system for row, label in enumerate(labels) if label.system}
+        rows = _rows(list(solved), text.mask)
+        memory = text.select(rows)
+        prepared = self.decoder.prepare(memory)
+        loss, steps = self.decoder.loss(prepared, list(solved.values()), [readings[row] for row in solved])
+        loss = loss + self._asked_loss(memory, [labels[row] for row in solved])
+        return loss, steps.new_zeros(len(labels), *steps.shape[1:]).index_copy(0, rows, steps)
+
+    def _phase2_losses(self, text: Memory, readings: Sequence[Reading], labels: Sequence[Label]) -> dict[str, Tensor]:
+        told = {row: label.recombined for row, label in enumerate(labels) if label.recombined}
+        main_view = self.config.main_view
+        if not (told and main_view):
+            return {}
+        readings, labels = [readings[row] for row in told], [labels[row] for row in told]
+        systems = [label.recombined_system for label in labels if label.recombined_system]
+        numeric = [row for row, system in enumerate(systems) if not system.candidates]
+        names = [main_view]
+        if self.config.explanations_loss_weight and numeric:
+            names.append("explanations")
+        views = self.views.phase2(names, text.select(_rows(list(told), text.mask)), readings, list(told.values()))
+        loss, _ = self.decoder.loss(self.decoder.prepare(views[main_view]), systems, readings)
+        losses = {"equations": loss + self._asked_loss(views[main_view], labels)}
+        if len(names) > 1:
+            prepared = self.decoder.prepare(views["explanations"].select(_rows(numeric, text.mask)))
+            loss, _ = self.decoder.loss(prepared, [systems[row] for row in numeric], [readings[row] for row in numeric])
+            losses["from_explanations"] = self.config.explanations_loss_weight * loss
         return losses
-    readings, labels = [readings[row] for row in told], [labels[row] for row in told]
-    systems = [label.recombined_system for label in labels if label.recombined_system]
-    numeric = [row for row, system in enumerate(systems) if not system.candidates]
-    names = [model.main_view, *["explanations"] * bool(config.explanations_loss_weight and numeric)]
-    views = model.views(
-        names, text.select(_rows(model, told)), readings, [each.recombined for each in labels if each.recombined]
-    )
-    main = views[model.main_view]
-    losses["equations"] = model.program_loss(main, systems, readings) + _asked_loss(model, main, labels)
-    if len(names) > 1:
-        losses["from_explanations"] = config.explanations_loss_weight * model.program_loss(
-            views["explanations"].select(_rows(model, numeric)),
-            [systems[row] for row in numeric],
-            [readings[row] for row in numeric],
+
+    def summed(self, tokens: TokenBatch, readings: Sequence[Reading], labels: Sequence[Label]) -> dict[str, Tensor]:
+        config, states = self.config, self.views.encode(tokens)
+        counts = [each.system.free_unknowns if each.system else IGNORE for each in labels]
+        text = self.views.text(tokens, states, readings, [1 if count == IGNORE else count for count in counts])
+        count_logits = self.count_head(states[:, 0]).float()
+        count_loss = F.cross_entropy(
+            count_logits, _rows(counts, states), reduction="sum", label_smoothing=config.label_smoothing
         )
-    return losses
-
-
-def summed_losses(
-    model: "EPTXModel", tokens: TokenBatch, readings: Sequence[Reading], labels: Sequence[Label]
-) -> dict[str, Tensor]:
-    states = model.encode(tokens)
-    counts = [each.system.free_unknowns if each.system else IGNORE for each in labels]
-    text = model.text_memory(tokens, states, readings, [1 if count == IGNORE else count for count in counts])
-    smoothed: dict[str, Any] = {"reduction": "sum", "label_smoothing": model.config.label_smoothing}
-    losses = {
-        "count": F.cross_entropy(model.count_head(states[:, 0]).float(), _rows(model, counts), **smoothed),
-        "phrases": model.config.phrase_loss_weight * _phrase_loss(model, tokens, text, readings, labels),
-        **_phase2_losses(model, text, readings, labels),
-    }
-    if model.decline_head:
-        reasons = _rows(model, [[None, *DECLINE_REASONS].index(each.decline) for each in labels])
-        losses["decline"] = F.cross_entropy(model.decline_logits(tokens, states), reasons, reduction="sum")
-    return losses
+        losses, steps = {"count": count_loss}, None
+        if config.text_loss_weight and any(each.system for each in labels):
+            loss, steps = self._text_loss(text, readings, labels)
+            losses["text"] = config.text_loss_weight * loss
+        losses["phrases"] = config.phrase_loss_weight * self._phrase_loss(tokens, text, steps, readings, labels)
+        if self.decline_head:
+            losses["decline"] = self.decline_head.loss(states, tokens.mask, [each.decline for each in labels])
+        return losses | self._phase2_losses(text, readings, labels)

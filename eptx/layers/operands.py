@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from ..algebra.operators import END, OPERATORS, TAR
-from ..algebra.program import Operand, Position, Result, Step
-from ..algebra.system import Constant, Number, Span, Unknown
+from ..algebra.operators import END, TAR, Operator, by_symbol
+from ..algebra.program import Operand, Position, Result, Step, to_program
+from ..algebra.system import Constant, Number, Span, System, Unknown
+from ..configuration_shared import SolverConfig
 from ..records import Triple
 
 # A candidate may end inside its last token (린이는 → 린), by up to TRIMS - 1 characters.
@@ -23,10 +24,25 @@ class Unrepresentable(ValueError):
 class OperandTable:
     """[constants | unknowns | numbers | earlier steps | (token, characters trimmed from its end)]"""
 
+    operators: tuple[Operator, ...]
     constants: tuple[Fraction, ...]
     max_unknowns: int
     max_numbers: int
     max_steps: int
+    declares_unknowns: bool
+    reuse_results: bool
+
+    @classmethod
+    def of(cls, config: SolverConfig) -> "OperandTable":
+        return cls(
+            operators=tuple(map(by_symbol, config.operators.split())),
+            constants=tuple(map(Fraction, config.constants.split())),
+            max_unknowns=config.max_unknowns,
+            max_numbers=config.max_numbers,
+            max_steps=config.max_steps,
+            declares_unknowns=config.declares_unknowns,
+            reuse_results=config.reuse_results,
+        )
 
     @cached_property
     def unknowns_start(self) -> int:
@@ -65,16 +81,22 @@ class OperandTable:
                 raise Unrepresentable("a candidate begins or ends deep inside a token")
         raise Unrepresentable(f"the model reads {self.max_numbers} numbers and {self.max_unknowns} unknowns at most")
 
-    def encode(self, program: Sequence[Step], offsets: Sequence[Span]) -> list[Triple]:
+    def program(self, system: System) -> list[Step]:
+        return to_program(system, self.declares_unknowns, self.reuse_results)
+
+    def encode(self, system: System, offsets: Sequence[Span]) -> list[Triple]:
         """(operator, operand, operand) for each step, with 0 for an absent operand."""
+        program = self.program(system)
         if len(program) > self.max_steps:
             raise Unrepresentable(f"the program has more than {self.max_steps} steps")
         triples = []
         for step in program:
+            if step.operator not in self.operators:
+                raise Unrepresentable(f"{step.operator} is not one of the model's operators")
             first, second = [self._index(each, bool(i), offsets) for i, each in enumerate(step.operands)] or (0, 0)
             if step.operator is TAR and second // TRIMS - first // TRIMS >= MAX_CANDIDATE_TOKENS - 1:
                 raise Unrepresentable("a candidate is too long")
-            triples.append((OPERATORS.index(step.operator), first, second))
+            triples.append((self.operators.index(step.operator), first, second))
         return triples
 
     def _operand(self, index: int, is_second: bool, offsets: Sequence[Span]) -> Operand:
@@ -93,7 +115,7 @@ class OperandTable:
         """From triples laid end to end, up to the first END."""
         program = []
         for start in range(0, len(choices), 3):
-            operator = OPERATORS[choices[start]]
+            operator = self.operators[choices[start]]
             indices = choices[start + 1 : start + 1 + len(operator.operands)]
             program.append(Step(operator, tuple(self._operand(x, bool(i), offsets) for i, x in enumerate(indices))))
             if operator is END:

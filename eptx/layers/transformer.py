@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from ..configuration_shared import SolverConfig
 from .products import NativeGELU
 from .seats import Seats
 
@@ -67,6 +68,14 @@ class DecoderShape:
     feedforward_size: int
     dropout: float
     pre_norm: bool
+
+    @classmethod
+    def of(cls, config: SolverConfig) -> "DecoderShape":
+        """Sizes left open follow the encoder's."""
+        size = config.encoder_config.hidden_size
+        heads = config.attention_heads or config.encoder_config.num_attention_heads
+        feedforward = config.feedforward_size or 4 * size
+        return cls(size, config.attention_size or size, heads, feedforward, config.decoder_dropout, config.pre_norm)
 
 
 class ThriftyDropout(nn.Dropout):
@@ -151,8 +160,9 @@ class DecoderLayer(nn.Module):
 
 
 class TransformerDecoder(nn.Module):
-    def __init__(self, shape: DecoderShape, depth: int, shared: bool = False) -> None:
+    def __init__(self, config: SolverConfig, depth: int, shared: bool = False) -> None:
         super().__init__()
+        shape = DecoderShape.of(config)
         self.depth = depth
         self.input_size = shape.hidden_size
         self.layers = nn.ModuleList(DecoderLayer(shape) for _ in range(1 if shared else depth))

@@ -85,7 +85,7 @@ def obstacle(problem: Problem, model: SolverModel) -> str | None:
     if problem.system.candidates and not model.config.noun_operators:
         return "the model has no noun operators"
     try:
-        model.encode_system(problem.system, reading)
+        model.expression_decoder.table.encode(problem.system, reading.offsets)
     except Unrepresentable as error:
         return str(error)
     return refusal(reading, model.config)

@@ -3,7 +3,7 @@ import torch
 from support import LATE, SMALL, TEXTS, tiny_model
 
 from eptx import EPTXModel, NEPTModel
-from eptx.algebra.program import to_program
+from eptx.decoding.programs import ProgramWriter
 from eptx.layers.packing import encode_packed
 
 
@@ -23,7 +23,7 @@ def test_random_weights_write_only_well_formed_programs(model_class, settings, s
             assert all(index < len(prediction.reading.quantities) for index in system.used_numbers())
             assert list(system.candidates) == sorted(system.candidates)
             # No step dangles, and none is used twice.
-            assert len(to_program(system, model.declares_unknowns)) == len(proposal.steps) <= model.config.max_steps
+            assert len(model.expression_decoder.table.program(system)) == len(proposal.steps) <= model.config.max_steps
 
 
 @pytest.mark.parametrize(("kind", "settings"), [("bert", SMALL), ("bert", {"max_steps": 12}), ("t5", SMALL)])
@@ -31,7 +31,9 @@ def test_cached_search_scores_equal_a_full_pass(kind, settings):
     model = tiny_model(NEPTModel, kind, **settings)
     inputs = model.processor(TEXTS)
     proposals = [each.proposals for each in model.generate(**inputs)]
-    model.score_programs(model.prepare(model._memory(**inputs)), proposals, "again")
+    ProgramWriter(model.config, model.expression_decoder).score(
+        model.prepare(model._memory(**inputs)), proposals, "again"
+    )
     for proposal in (each for group in proposals for each in group):
         assert proposal.log_probs["again"] == pytest.approx(proposal.log_probs["text"], abs=1e-3)
 
@@ -41,7 +43,8 @@ def test_an_accelerators_search_finds_what_a_cpus_does(settings, monkeypatch):
     model = tiny_model(**settings)
     inputs = model.processor(TEXTS)
     on_cpu = model.generate(**inputs)
-    monkeypatch.setattr(model, "check_every", lambda: 8)
+    for module in ("programs", "phrases"):
+        monkeypatch.setattr(f"eptx.decoding.{module}.check_interval", lambda device: 8)
     for ours, theirs in zip(on_cpu, model.generate(**inputs), strict=True):
         assert ours.explanations == theirs.explanations
         assert [each.steps for each in ours.proposals] == [each.steps for each in theirs.proposals] != []
