@@ -1,27 +1,29 @@
-"""PEN, Noun-MWP, the written problems and users' label files, all with one set of features."""
+"""PEN, GSM8K, Noun-MWP, the written problems and users' label files, all with one set of features."""
 
 from pathlib import Path
 
 import datasets
 
-from . import noun_mwp, pen, written
+from . import gsm8k, noun_mwp, pen, written
 from .labels import LabelError, read_labels
 from .problem import FEATURES, Problem
 
-NAMES = (*pen.SPLIT_SETS, *noun_mwp.SPLIT_SETS, *written.FILES)
+NAMES = (*gsm8k.SPLIT_SETS, *pen.SPLIT_SETS, *noun_mwp.SPLIT_SETS, *written.SETS)
 
 
 def load_dataset(name: str | Path, data_dir: str | Path | None = None) -> datasets.DatasetDict:
     """A data set by name, or a label file (whose one split is "train").
 
-    PEN and Noun-MWP are downloaded from their repositories unless `data_dir` is a copy of one.
+    The public sets are downloaded from their repositories unless `data_dir` is a copy of one.
     """
     name = str(name)
+    if name in gsm8k.SPLIT_SETS:
+        return gsm8k.Gsm8k(name, data_dir).load()
     if name in pen.SPLIT_SETS:
         return pen.Pen(name, data_dir).load()
     if name in noun_mwp.SPLIT_SETS:
         return noun_mwp.NounMwp(name, data_dir).load()
-    if name in written.FILES:
+    if name in written.SETS:
         return written.Written(name).load()
     if not Path(name).is_file():
         raise FileNotFoundError(f"{name} is neither a label file nor one of: {', '.join(NAMES)}")

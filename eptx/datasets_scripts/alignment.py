@@ -14,6 +14,7 @@ _PARTICLES = (
     r"(?:이?(?:네|가|는|은|의|와|과|를|을|도|랑|보다|에게|에서|에|까지|로|으로|부터|께서|이|만|고|입니다)){0,3}"
 )
 _CONTEXT = 30
+_PRONOUN = re.compile(r"\b(?:each|every|the|no|this|that|which|first|second|third|last|other|new) one$", re.IGNORECASE)
 
 
 def find_candidate(text: str, name: str) -> Span | None:
@@ -23,6 +24,16 @@ def find_candidate(text: str, name: str) -> Span | None:
         if match := re.search(pattern, text):
             return match.span()
     return None
+
+
+def split_compounds(quantities: Sequence[Quantity], named: set[Fraction]) -> tuple[Quantity, ...]:
+    """Reads "3 dollars and 50 cents" as 3 and 50 for a label that has `named` those, and not 3.5."""
+    unmatched = named - {each.value for each in quantities}
+    split: list[Quantity] = []
+    for each in quantities:
+        is_split = each.value not in named and any(part.value in unmatched for part in each.parts)
+        split += each.parts if is_split else [each]
+    return tuple(split)
 
 
 def sort_candidates(system: System) -> System:
@@ -82,8 +93,42 @@ def _best_mention(text: str, mentions: Sequence[Quantity], phrase: str) -> Quant
     return max(mentions, key=fit)
 
 
+def _align_stepwise(text: str, quantities: Sequence[Quantity], usable: Sequence[Quantity], system: System) -> System:
+    """A step's numbers mostly stand together in the text, and the steps mostly follow the story."""
+    usable = [each for each in usable if not (each.text.lower() == "one" and _PRONOUN.search(text, 0, each.end))]
+    taken: set[Quantity] = set()
+
+    def mentions_of(leaf: Leaf) -> list[Quantity]:
+        return [each for each in usable if leaf == Constant(each.value)]
+
+    def align(leaf: Leaf, anchors: Sequence[int]) -> Leaf:
+        def misfit(mention: Quantity) -> tuple[bool, int]:
+            return mention in taken, min((abs(mention.start - each) for each in anchors), default=0)
+
+        mention = min(mentions_of(leaf), key=misfit, default=None)
+        if mention is None:
+            return leaf
+        taken.add(mention)
+        return Number(quantities.index(mention))
+
+    def align_term(expression: Expression, anchors: Sequence[int]) -> Expression:
+        if not isinstance(expression, Node):
+            return align(expression, anchors)
+        own = [found[0].start for leaf in leaves(expression) if len(found := mentions_of(leaf)) == 1] or anchors
+        return Node(expression.operator, align_term(expression.left, own), align_term(expression.right, own))
+
+    equations = (
+        Node(each.operator, align_term(each.left, ()), align_term(each.right, ())) for each in system.equations
+    )
+    return replace(system, equations=tuple(equations))
+
+
 def align_by_value(
-    text: str, quantities: Sequence[Quantity], system: System, phrases: Sequence[str | None] | None = None
+    text: str,
+    quantities: Sequence[Quantity],
+    system: System,
+    phrases: Sequence[str | None] | None = None,
+    stepwise: bool = False,
 ) -> System:
     """Replaces the literals of `system` by the quantities they stand for.
 
@@ -116,7 +161,7 @@ def align_by_value(
         phrase = phrases[quantities.index(mentions[0])] if phrases else None
         return Number(quantities.index(_best_mention(text, mentions, phrase or "")))
 
-    system = system.map_leaves(align)
+    system = _align_stepwise(text, quantities, usable, system) if stepwise else system.map_leaves(align)
     if query and query.operator is FIND and isinstance(query.operand, Constant):
         wanted = [index for index, each in enumerate(quantities) if each.value == query.operand.value]
         if wanted and (phrases is None or phrases[wanted[-1]]):

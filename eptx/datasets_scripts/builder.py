@@ -11,6 +11,7 @@ import datasets
 from .problem import FEATURES, Problem, Row
 
 _PACKAGE = Path(__file__).parent.parent
+DATA = _PACKAGE / "data"
 _READERS = ("algebra", "reading", "datasets_scripts")
 
 
@@ -55,13 +56,20 @@ class UpstreamBuilder(ProblemBuilder):
 
     UPSTREAM: str
 
-    def __init__(self, config_name: str, files: dict[str, str], data_dir: str | Path | None, **kwargs: Any) -> None:
+    def __init__(
+        self,
+        config_name: str,
+        files: dict[str, str],
+        data_dir: str | Path | None,
+        labels: Iterable[Path] = (),
+        **kwargs: Any,
+    ) -> None:
         self.files = files
         self.local = {key: Path(data_dir, name).expanduser() for key, name in files.items()} if data_dir else {}
         for path in self.local.values():
             if not path.is_file():
                 raise FileNotFoundError(f"{path} is missing: the data folder must be a copy of {self.UPSTREAM}")
-        super().__init__(config_name, self.local.values(), **kwargs)
+        super().__init__(config_name, [*self.local.values(), *labels], **kwargs)
 
     def _read_files(self, manager: datasets.DownloadManager) -> dict[str, str]:
         try:

@@ -2,25 +2,27 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from ..algebra.infix import ParseError, parse_equation, parse_expression
+from ..algebra.infix import ParseError
 from ..algebra.nonlinear import Value
-from ..algebra.operators import by_symbol
 from ..algebra.solver import Solution, solve
-from ..algebra.system import Expression, Query, System, Unknown
+from ..algebra.system import Constant, System
 from ..reading.quantities import Quantity, read_quantities
 from ..records import DECLINE_REASONS, Explanations
-from .alignment import align_by_value, find_candidate, sort_candidates
+from .alignment import split_compounds
+from .equations import WrittenSystem
 from .problem import Problem
+from .worked_answers import final_answer, program_fields
 
 Record = Mapping[str, Any]
 _FIELD_TYPES = {
     "text": str, "equations": list, "explanations": dict, "solution": dict, "asked": list,
-    "candidates": list, "query": dict, "decline": str,
+    "candidates": list, "query": dict, "decline": str, "let": dict,
 }  # fmt: skip
 
 
@@ -33,9 +35,14 @@ def _value_of(label: object) -> Fraction | None:
     return found[0].value if len(found) == 1 and not str(label).strip()[0].isalpha() else None
 
 
+def _stated_answers(record: Record) -> list[str]:
+    stated = record.get("answers") if record.get("answer") is None else record["answer"]
+    return [
+        final_answer(str(each)) for each in (stated if isinstance(stated, list) else [stated]) if each not in (None, "")
+    ]
+
+
 def _check_types(record: Record) -> None:
-    if not isinstance(record, Mapping):
-        raise LabelError("a label is a JSON object")
     for field, expected in _FIELD_TYPES.items():
         value = record.get(field)
         if value is not None and not isinstance(value, expected):
@@ -46,36 +53,8 @@ def _check_types(record: Record) -> None:
         raise LabelError(f"`decline` must be one of: {', '.join(DECLINE_REASONS)}")
     if not (record.get("text") or "").strip():
         raise LabelError("`text` is missing")
-    if not record.get("equations") and not record.get("decline"):
-        raise LabelError("`equations` is missing")
-
-
-def _parse_system(record: Record, quantities: tuple[Quantity, ...]) -> tuple[System, list[str]]:
-    candidates = record.get("candidates") or []
-    names = list(candidates)
-    fractions = {each.value for each in quantities if each.value.denominator != 1 or "/" in each.text}
-
-    def resolve(token: str) -> Expression:
-        name = token.strip("{}")
-        if name not in names:
-            if candidates:
-                raise LabelError(f"{token} is not one of the `candidates`")
-            names.append(name)
-        return Unknown(names.index(name))
-
-    equations = tuple(parse_equation(equation, resolve, fractions) for equation in record["equations"])
-    if not names:
-        raise LabelError("the equations have no unknown")
-    if not candidates:
-        return System(equations, len(names)), names
-    spans = [find_candidate(record["text"], name) for name in candidates]
-    if None in spans:
-        raise LabelError(f"the candidate {candidates[spans.index(None)]!r} is not in the text")
-    if list(record.get("query") or {}) not in (["ord"], ["find"]):
-        raise LabelError('a noun problem needs a `query`, such as {"ord": "-1"} or {"find": "2"}')
-    [(symbol, operand)] = record["query"].items()
-    query = Query(by_symbol(symbol), parse_expression(str(operand), resolve, fractions))
-    return sort_candidates(System(equations, len(names), tuple(filter(None, spans)), query)), names
+    if not (record.get("equations") or record.get("decline") or _stated_answers(record)):
+        raise LabelError("`equations` is missing, and there is no `answer`")
 
 
 def is_close(found: Value, stated: object) -> bool:
@@ -95,7 +74,7 @@ def _expected_roots(record: Record, names: list[str], asked: tuple[int, ...], so
     if record.get("answer") is not None:
         if len(asked) != 1:
             raise LabelError("`answer` needs exactly one `asked` unknown; give `solution` for several")
-        stated[names[asked[0]]] = record["answer"]
+        stated[names[asked[0]]] = final_answer(str(record["answer"]))
     roots = [root for root in solution.roots if all(is_close(root[names.index(name)], stated[name]) for name in stated)]
     if not roots:
         found = ", ".join(f"{name} = {solution.roots[-1][names.index(name)]}" for name in stated)
@@ -129,8 +108,36 @@ def _explanations(stated: Record, phrases: list[str | None], system: System, nam
     )
 
 
+def _units(record: Record, count: int, asked: tuple[int, ...]) -> tuple[str | None, ...]:
+    stated = record.get("answer_unit")
+    if stated is None:
+        return ()
+    units = stated if isinstance(stated, list) else [stated] * len(asked)
+    if len(units) != len(asked):
+        raise LabelError(f"`answer_unit` lists {len(units)} units for {len(asked)} asked unknowns")
+    by_unknown = dict(zip(asked, (str(each).strip() for each in units), strict=True))
+    return tuple(by_unknown.get(index) for index in range(count))
+
+
+def _with_answer_alone(problem: Problem, record: Record) -> Problem:
+    """It has a program too if the answer is worked, in steps that lead to it."""
+    answers = _stated_answers(record)
+    values = [value for value in map(_value_of, answers) if value is not None]
+    if not values and len(answers) == 1:
+        return replace(problem, answer=answers[0])
+    if len(values) < len(answers):
+        raise LabelError("the answers must be numbers, or one noun")
+    if fields := program_fields(problem.text, problem.quantities, str(record.get("answer")), values[0]):
+        with suppress(LabelError, ParseError):
+            return _with_equations(problem, {**record, **fields})
+    return replace(problem, roots=(tuple(map(str, values)),), asked=tuple(range(len(values))))
+
+
 def parse_label(record: Record, source: str = "", default_id: str = "") -> Problem:
     """Reads one label and checks it by solving."""
+    if not isinstance(record, Mapping):
+        raise LabelError("a label is a JSON object")
+    record = {"text": record.get("question"), **record}
     _check_types(record)
     text = record["text"]
     quantities = tuple(read_quantities(text))
@@ -138,21 +145,32 @@ def parse_label(record: Record, source: str = "", default_id: str = "") -> Probl
     if problem.decline:
         return problem
     try:
-        system, names = _parse_system(record, quantities)
+        return _with_equations(problem, record) if record.get("equations") else _with_answer_alone(problem, record)
     except ParseError as error:
         raise LabelError(str(error)) from error
+
+
+def _with_equations(problem: Problem, record: Record) -> Problem:
+    written = WrittenSystem(record, problem.quantities)
     stated = {key: phrase for key, phrase in (record.get("explanations") or {}).items() if phrase}
-    is_explained = bool(stated or (system.candidates and record.get("explanations") is not None))
+    explained = {value for value in map(_value_of, stated) if value is not None}
+    literals = {leaf.value for leaf in written.system.leaves() if isinstance(leaf, Constant)}
+    quantities = split_compounds(problem.quantities, explained or literals)
+    if quantities != problem.quantities:
+        written = WrittenSystem(record, quantities)
+    text, names = problem.text, written.names
+    is_explained = bool(stated or (written.candidates and record.get("explanations") is not None))
     phrases = _number_phrases(stated, quantities)
-    system = align_by_value(text, quantities, system, phrases if is_explained else None)
+    system = written.aligned(quantities, phrases if is_explained else None, stated)
     solution = solve(system, [each.value for each in quantities])
     if not solution.solved:
         raise LabelError(solution.message)
     problem = replace(
         problem,
+        quantities=quantities,
         system=system,
         explanations=(_explanations(stated, phrases, system, names),) if is_explained else (),
-        aligned={_value_of(key) for key in stated} <= {None, *(each.value for each in quantities)},
+        aligned=explained <= {each.value for each in quantities},
     )
     if solution.candidate is not None:
         noun = text[slice(*system.candidates[solution.candidate])]
@@ -162,7 +180,8 @@ def parse_label(record: Record, source: str = "", default_id: str = "") -> Probl
     if strangers := set(record.get("asked") or []) - set(names):
         raise LabelError(f"`asked` names {min(strangers)!r}, which no equation uses")
     asked = tuple(map(names.index, record.get("asked") or (names if len(names) == 1 else [])))
-    return replace(problem, asked=asked, roots=tuple(map(tuple, _expected_roots(record, names, asked, solution))))
+    roots = tuple(map(tuple, _expected_roots(record, names, asked, solution)))
+    return replace(problem, asked=asked, roots=roots, units=_units(record, len(names), asked))
 
 
 def read_labels(path: str | Path) -> Iterator[Problem]:

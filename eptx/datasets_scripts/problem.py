@@ -1,6 +1,6 @@
 """A labelled problem, and the one set of `datasets` features that every source is read into."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from datasets import Features, List, Value
@@ -26,6 +26,8 @@ FEATURES = Features(
         "query": {"operator": _STRING, "operand": _STRING},
         "explanations": List({"numbers": List(_STRING), "unknowns": List(_STRING)}),
         "unread_explanations": List(List(_STRING)),
+        "step_names": List({"expression": _STRING, "explanation": _STRING}),
+        "units": List(_STRING),
         "roots": List(List(_STRING)),
         "asked": List(Value("int32")),
         "answer": _STRING,
@@ -51,6 +53,7 @@ class Problem:
     decline: str | None = None  # why the text should get no answer
     aligned: bool = True  # the reader found every number that the source's equations use
     model_labelled: bool = False  # the source says that a model wrote this label
+    units: tuple[str | None, ...] = ()  # for each unknown: "" if it has none, and None if the label doesn't say
 
     def to_row(self) -> Row:
         system = self.system or System((), 0)
@@ -76,6 +79,12 @@ class Problem:
                 {"numbers": list(each.numbers), "unknowns": list(each.unknowns)} for each in self.explanations
             ],
             "unread_explanations": [list(references) for references in self.unread_explanations],
+            "step_names": [
+                {"expression": to_infix(each, slot_name), "explanation": each.name}
+                for each in dict.fromkeys(system.nodes())
+                if each.name
+            ],
+            "units": list(self.units),
             "roots": [list(root) for root in self.roots],
             "asked": list(self.asked),
             "answer": self.answer,
@@ -86,9 +95,13 @@ class Problem:
 
     @classmethod
     def from_row(cls, row: Row) -> "Problem":
-        quantities = tuple(read_quantities(row["text"]))
-        if [(each.start, each.end) for each in quantities] != [(each["start"], each["end"]) for each in row["numbers"]]:
-            raise ValueError(f"{row['id']}: its `numbers` are not those of its text; build the data set again")
+        found = {(part.start, part.end): part for each in read_quantities(row["text"]) for part in (*each.parts, each)}
+        try:
+            quantities = tuple(found[each["start"], each["end"]] for each in row["numbers"])
+        except KeyError:
+            raise ValueError(
+                f"{row['id']}: its `numbers` are not those of its text; build the data set again"
+            ) from None
         system = None
         if row["equations"]:
             query = row["query"]
@@ -98,6 +111,8 @@ class Problem:
                 tuple((each["start"], each["end"]) for each in row["candidates"]),
                 query and Query(by_symbol(query["operator"]), parse_expression(query["operand"], resolve_slot)),
             )
+            if names := {each["expression"]: each["explanation"] for each in row.get("step_names") or ()}:
+                system = system.map_nodes(lambda node: replace(node, name=names.get(to_infix(node, slot_name))))
         return cls(
             row["id"],
             row["source"],
@@ -112,4 +127,5 @@ class Problem:
             row["decline"],
             row["aligned"],
             row["model_labelled"],
+            tuple(row.get("units") or ()),
         )

@@ -1,65 +1,63 @@
-"""The package's model-written problems, and users' label files in the same form."""
+"""The package's model-written problems: a folder for each kind, a file for each split, and a batch in `source`."""
 
+import json
+from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import datasets
 
-from .builder import ProblemBuilder
-from .labels import read_labels
+from .builder import DATA, ProblemBuilder
+from .labels import parse_label
 from .problem import Problem
 
-DATA = Path(__file__).parent.parent / "data"
-FILES = {
-    "written-numeric": ("add-subtract", "multiply-divide", "multi-step", "everyday", "algebra", "systems", "typed"),
-    "written-noun-en": ("noun-en", "noun-order-en"),
-    "written-noun-ko": ("noun-ko",),
-    "written-declined": ("declined",),
-    "written-homework": ("homework",),
-    "written-stories": ("changes", "groups-and-rates", "mixed-steps", "relations", "applications"),
-    "written-exercises": ("read-the-question", "twins", "two-step", "worksheets", "textbook-algebra"),
-    "written-noun-questions-en": ("noun-questions-en",),
-    "written-noun-stories-en": ("noun-stories-en",),
-    "written-workbook-ko": ("noun-ko-grades-1-3", "noun-ko-grades-3-4", "noun-ko-grades-5-6"),
-    "written-quiz-ko": tuple(
-        f"noun-ko-{topic}" for topic in ("comparisons", "products", "relations", "chapters", "daily-life")
+SPLITS = ("train", "dev", "test")
+# Each data set's kind, and the batches that it takes.
+SETS = {
+    "written-multi-step": ("multi-step", "long-stories"),
+    "written-curriculum": ("numeric", "curriculum"),
+    "written-numeric": ("numeric", "add-subtract multiply-divide multi-step everyday algebra systems typed"),
+    "written-homework": ("numeric", "homework"),
+    "written-stories": ("numeric", "changes groups-and-rates mixed-steps relations applications"),
+    "written-exercises": ("numeric", "read-the-question twins two-step worksheets textbook-algebra"),
+    "generated-numeric": ("numeric", "generated-algebra generated-arithmetic"),
+    "written-noun-en": ("noun-en", "noun-en noun-order-en"),
+    "written-noun-curriculum-en": ("noun-en", "curriculum"),
+    "written-noun-questions-en": ("noun-en", "noun-questions-en"),
+    "written-noun-stories-en": ("noun-en", "noun-stories-en"),
+    "generated-noun-en": ("noun-en", "generated-noun-en"),
+    "written-noun-ko": ("noun-ko", "noun-ko"),
+    "written-workbook-ko": ("noun-ko", "noun-ko-grades-1-3 noun-ko-grades-3-4 noun-ko-grades-5-6"),
+    "written-quiz-ko": (
+        "noun-ko",
+        "noun-ko-comparisons noun-ko-products noun-ko-relations noun-ko-chapters noun-ko-daily-life",
     ),
-    "written-drills-ko": tuple(
-        f"noun-ko-{topic}" for topic in ("counting", "sharing", "measures", "fractions", "chains", "things")
+    "written-drills-ko": (
+        "noun-ko",
+        "noun-ko-counting noun-ko-sharing noun-ko-measures noun-ko-fractions noun-ko-chains noun-ko-things",
     ),
-    "generated-numeric": ("generated-algebra", "generated-arithmetic"),
-    "generated-noun-en": ("generated-noun-en",),
-    "generated-noun-ko": ("generated-noun-ko",),
-}
-BLOCK_LINES = 10
-HELD_OUT_ONE_BLOCK_IN = {
-    "written-numeric": 25,
-    "written-noun-en": 8,
-    "written-noun-ko": 8,
-    "written-declined": 8,
-    "written-quiz-ko": 20,
+    "generated-noun-ko": ("noun-ko", "generated-noun-ko"),
+    "written-declined": ("declined", "declined"),
+    "written-beyond": ("declined", "curriculum"),
 }
 
 
-def split_of(name: str, line_index: int) -> str:
-    """Neighbouring lines are often twins, so whole blocks are held out. Templates span blocks, so they never are."""
-    if name not in HELD_OUT_ONE_BLOCK_IN:
-        return "train"
-    period = HELD_OUT_ONE_BLOCK_IN[name]
-    return {3: "dev", 3 + period // 2: "test"}.get(line_index // BLOCK_LINES % period, "train")
+def records(name: str, split: str) -> Iterator[dict[str, Any]]:
+    kind, sources = SETS[name]
+    rows = map(json.loads, (DATA / kind / f"{split}.jsonl").read_bytes().splitlines())
+    return (each for each in rows if each["source"] in sources.split())
 
 
 class Written(ProblemBuilder):
     """Math word problems written and labelled by language models for eptx, and checked by solving."""
 
     def __init__(self, config_name: str, **kwargs: Any) -> None:
-        self.paths = [DATA / f"{stem}.jsonl" for stem in FILES[config_name]]
-        super().__init__(config_name, self.paths, **kwargs)
+        kind, _ = SETS[config_name]
+        super().__init__(config_name, [DATA / kind / f"{split}.jsonl" for split in SPLITS], **kwargs)
+
+    def _problems(self, split: str) -> list[Problem]:
+        found = records(self.config.name, split)
+        return [replace(parse_label(each, each["source"]), model_labelled=True) for each in found]
 
     def _split_generators(self, dl_manager: datasets.DownloadManager) -> list[datasets.SplitGenerator]:
-        splits: dict[str, list[Problem]] = {"train": [], "dev": [], "test": []}
-        for path in self.paths:
-            for index, problem in enumerate(read_labels(path)):
-                splits[split_of(self.config.name, index)].append(replace(problem, model_labelled=True))
-        return self._splits(splits)
+        return self._splits({split: self._problems(split) for split in SPLITS})
