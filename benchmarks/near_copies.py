@@ -52,7 +52,7 @@ def rows(path: Path) -> list[dict[str, Any]]:
 
 def public_texts(folder: Path) -> list[str]:
     splits = {"pen": ("dev", "test"), "gsm8k": ("dev", "calibration", "test"), "noun-mwp": ("test",)}
-    texts = [each.text for name in splits for split in splits[name] for each in load_problems(name, split, folder / name)]
+    texts = [each.text for name in splits for split in splits[name] for each in load_problems(name, split, folder)]
     return texts + [each["text"] for each in rows(folder / "asdiv-dev/problems.jsonl")]
 
 

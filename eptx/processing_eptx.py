@@ -10,7 +10,7 @@ from transformers import PreTrainedTokenizerBase, ProcessorMixin
 from .algebra.infix import format_value
 from .algebra.system import Span, System
 from .layers.inputs import TokenBatch
-from .reading.quantities import read_quantities
+from .reading.quantities import Quantity, read_quantities
 from .records import Explanations, Label, Reading, Tokens
 
 _LOOSE_SPACE = re.compile(
@@ -58,8 +58,9 @@ class EPTXProcessor(ProcessorMixin):
                 offsets[index] = (0, 0)
         return encoding["input_ids"], offsets
 
-    def read(self, text: str) -> Reading:
-        quantities = tuple(read_quantities(text))
+    def read(self, text: str, quantities: Sequence[Quantity] | None = None) -> Reading:
+        """`quantities` are a label's, where it splits what the reader joins."""
+        quantities = tuple(read_quantities(text) if quantities is None else quantities)
         ids, offsets = self._tokenize(text)
         spans = [_token_span(offsets, each.start, each.end) for each in quantities]
         return Reading(text, quantities, Tokens(ids, spans, []), offsets)

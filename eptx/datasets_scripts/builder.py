@@ -52,9 +52,13 @@ class ProblemBuilder(datasets.GeneratorBasedBuilder):
 
 
 class UpstreamBuilder(ProblemBuilder):
-    """Reads files of a public repository at a pinned commit, or of a copy of it in `data_dir`."""
+    """Reads files of a public repository at a pinned commit, or of a copy of it.
+
+    `data_dir` is the copy, or holds it as `FOLDER`.
+    """
 
     UPSTREAM: str
+    FOLDER: str
 
     def __init__(
         self,
@@ -65,6 +69,8 @@ class UpstreamBuilder(ProblemBuilder):
         **kwargs: Any,
     ) -> None:
         self.files = files
+        if data_dir and Path(data_dir, self.FOLDER).expanduser().is_dir():
+            data_dir = Path(data_dir, self.FOLDER)
         self.local = {key: Path(data_dir, name).expanduser() for key, name in files.items()} if data_dir else {}
         for path in self.local.values():
             if not path.is_file():

@@ -28,6 +28,7 @@ def _parse(lines: str, split: str, labels: dict[str, Any]) -> list[Problem]:
 class Gsm8k(UpstreamBuilder):
     """Grade School Math 8K (Cobbe et al., 2021)."""
 
+    FOLDER = "gsm8k"
     UPSTREAM = "https://raw.githubusercontent.com/openai/grade-school-math/3101c7d5072418e28b9008a6636bde82a006892c"
 
     def __init__(self, config_name: str = "gsm8k", data_dir: str | Path | None = None, **kwargs: Any) -> None:

@@ -202,3 +202,9 @@ def read_labels(path: str | Path) -> Iterator[Problem]:
             faults.append(f"{path}, line {number}: {error}")
     if faults:
         raise LabelError("\n".join(faults))
+
+
+def has_equations(path: str | Path) -> bool:
+    """Whether a sound label file states any, and not just answers."""
+    lines = filter(str.strip, Path(path).read_text(encoding="utf-8-sig").split("\n"))
+    return any(json.loads(line).get("equations") for line in lines)

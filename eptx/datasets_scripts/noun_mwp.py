@@ -55,6 +55,7 @@ def parse_record(key: str, record: Mapping[str, str]) -> Problem:
 class NounMwp(UpstreamBuilder):
     """The 202 public Korean problems of Noun-MWP (Cha, Jung and Lee, COLING 2022), CC BY-NC-SA 4.0."""
 
+    FOLDER = "noun-mwp"
     UPSTREAM = "https://raw.githubusercontent.com/invigorator96/NounMWP/9ffe92231d2eca4295b547e16df1279ea4384073"
 
     def __init__(self, config_name: str = "noun-mwp", data_dir: str | Path | None = None, **kwargs: Any) -> None:

@@ -92,6 +92,7 @@ def parse_record(record: Mapping[str, Any]) -> Problem:
 class Pen(UpstreamBuilder):
     """Problems with Explanations for Numbers (Kim, Ki, Rhim and Gweon, ACL 2022)."""
 
+    FOLDER = "pen"
     UPSTREAM = "https://raw.githubusercontent.com/snucclab/pen/e5076fc44a18c04f556eeca2998f8e69f14210b7"
 
     def __init__(self, config_name: str = "pen", data_dir: str | Path | None = None, **kwargs: Any) -> None:

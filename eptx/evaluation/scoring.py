@@ -18,9 +18,11 @@ def program_is_right(problem: Problem, ranked: Ranked, rule: str = "ordered") ->
 
 
 def is_correct(problem: Problem, verdict: Verdict, rule: str = "ordered") -> bool:
-    """A text to decline is handled correctly unless it is called solved."""
+    """A text to decline is handled correctly unless it is called solved. Without gold equations, the answer counts."""
     if problem.decline:
         return verdict.status != "solved"
+    if not problem.system:
+        return answer_is_right(problem, verdict)
     return verdict.best is not None and program_is_right(problem, verdict.best, rule)
 
 

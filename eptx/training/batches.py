@@ -10,8 +10,10 @@ from torch.utils.data import Dataset
 from ..datasets_scripts import Problem
 from ..modeling_shared import SolverModel
 from ..records import Label, Reading
-from .augmentation import blur_explanations, cut_sentence, swap_explanations
+from .augmentation import ask_for_step, blur_explanations, cut_sentence, swap_explanations
 from .build import obstacle
+from .collator import example
+from .meanings import reverse_meaning
 from .mistyping import mistype
 from .recipe import Recipe
 from .rewording import Names, renumber, restyle, reverse_question, reverse_relation
@@ -55,6 +57,7 @@ class Batches(Dataset[dict[str, Any]]):
     def _reworded(self, problem: Problem, rng: random.Random) -> Problem:
         rates, changed = self.augmentation, problem
         for rate, change in (
+            (rates.step_question_rate, ask_for_step),
             (rates.reverse_rate, lambda each, _: reverse_question(each)),
             (rates.reverse_rate, reverse_relation),
             (rates.renumber_rate, renumber),
@@ -72,15 +75,14 @@ class Batches(Dataset[dict[str, Any]]):
         rates, processor, problem = self.augmentation, self.processor, self._reworded(problem, rng)
         if rng.random() < rates.cut_rate and (cut := cut_sentence(problem, rng)):
             return processor.read(cut[0]), Label(decline=cut[1])
-        reading, system = processor.read(problem.text), problem.system
-        if not system:
-            return reading, Label(decline=problem.decline)
-        label = processor.label(reading, system, next(iter(problem.explanations), None), problem.asked)
-        if not label.recombined or rng.random() >= rates.phase2_rate:
+        (reading, label), system = example(processor, problem), problem.system
+        if not (system and label.recombined) or rng.random() >= rates.phase2_rate:
             return reading, replace(label, recombined=None, recombined_system=None)
         used = system.used_numbers()
         told = rng.choice([each for each in problem.explanations if all(each.numbers[index] for index in used)])
-        if rng.random() < rates.swap_rate:
+        if rng.random() < rates.meaning_rate and (edit := reverse_meaning(system, told, rng)):
+            system, told = edit
+        elif rng.random() < rates.swap_rate:
             system, told = swap_explanations(system, told, rng)
         elif rng.random() < rates.blur_rate:
             told = blur_explanations(told, rng)

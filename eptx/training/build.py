@@ -9,6 +9,7 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from ..datasets_scripts import LabelError, Problem, load_problems
+from ..datasets_scripts.labels import has_equations
 from ..engine.batching import BATCH_SIZE
 from ..engine.limits import refusal
 from ..hub.loading import load
@@ -19,6 +20,7 @@ from ..modeling_shared import SolverModel
 from ..processing_eptx import EPTXProcessor
 from .recipe import Recipe, Source
 from .vocabulary import explanation_vocabulary, trim_vocabulary
+from .widening import widened
 
 logger = logging.getLogger(__name__)
 
@@ -36,9 +38,14 @@ def _check_settings(recipe: Recipe, model_class: type[SolverModel]) -> None:
 
 def build_model(recipe: Recipe, problems: Sequence[Problem]) -> SolverModel:
     if recipe.start_from:
-        model = load(recipe.start_from, dtype=torch.float32, **recipe.config)
+        model = load(recipe.start_from, dtype=torch.float32)
         _check_settings(recipe, type(model))
-        return model
+        settings = dict(recipe.config)
+        size, known = recipe.explanation_vocabulary_size, getattr(model.config, "explanation_vocabulary", None)
+        if size and known:
+            wanted = explanation_vocabulary(problems, model.processor, size)
+            settings["explanation_vocabulary"] = list(dict.fromkeys(known + wanted))[: max(size, len(known))]
+        return widened(model, settings)
     model_class = EPTXModel if recipe.architecture == "eptx" else NEPTModel
     _check_settings(recipe, model_class)
     tokenizer = AutoTokenizer.from_pretrained(recipe.backbone)
@@ -78,7 +85,7 @@ def economise(model: SolverModel, recipe: Recipe) -> None:
 
 def obstacle(problem: Problem, model: SolverModel) -> str | None:
     """Why the model can't learn from this problem, if it can't."""
-    reading = model.processor.read(problem.text)
+    reading = model.processor.read(problem.text, problem.quantities)
     if not problem.system:
         learns = problem.decline and getattr(model.config, "learn_to_decline", False)
         return None if learns else "it has no program to learn"
@@ -92,10 +99,13 @@ def obstacle(problem: Problem, model: SolverModel) -> str | None:
 
 
 def learnable(source: Source, problems: Sequence[Problem], model: SolverModel) -> list[Problem]:
-    """Leaves out what the model can't express. In a user's own file that is an error, so nothing is lost unseen."""
+    """Leaves out what the model can't express. In a user's own labels that is an error, so nothing is lost unseen.
+
+    A file of worked answers is no such thing: some of those never give a program.
+    """
     obstacles = [obstacle(problem, model) for problem in problems]
     faults = [f"{problem.id}: {why}" for problem, why in zip(problems, obstacles, strict=True) if why]
-    if faults and Path(source.name).is_file():
+    if faults and Path(source.name).is_file() and has_equations(source.name):
         raise LabelError("\n".join(f"{source.name}, {fault}" for fault in faults))
     if faults:
         logger.warning("%s: left out %d of %d problems (%s)", source.name, len(faults), len(problems), faults[0])
@@ -111,7 +121,8 @@ def fill_explanations(problems: Sequence[Problem], model: EPTXModel) -> list[Pro
     bare = [(row, each.system) for row, each in enumerate(problems) if each.system and not each.explanations]
     for start in range(0, len(bare), BATCH_SIZE):
         rows, systems = zip(*bare[start : start + BATCH_SIZE], strict=True)
-        found = model.eval().explain(**model.processor([problems[row].text for row in rows]), systems=systems)
+        readings = [model.processor.read(problems[row].text, problems[row].quantities) for row in rows]
+        found = model.eval().explain(**model.processor(readings), systems=systems)
         for row, told in zip(rows, found, strict=True):
             filled[row] = replace(problems[row], explanations=(told,))
     return filled

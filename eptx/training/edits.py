@@ -39,4 +39,6 @@ def is_in_candidate(problem: Problem, start: int, end: int) -> bool:
 
 
 def all_phrases(problem: Problem) -> str:
-    return " ".join(phrase or "" for each in problem.explanations for phrase in (*each.numbers, *each.unknowns))
+    phrases = [phrase for each in problem.explanations for phrase in (*each.numbers, *each.unknowns)]
+    phrases += [each.name for each in problem.system.nodes()] if problem.system else []
+    return " ".join(filter(None, phrases))

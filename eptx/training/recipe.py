@@ -30,6 +30,8 @@ class Source(_Strict):
 class Augmentation(_Strict):
     phase2_rate: float = Field(default=1.0, ge=0, le=1)
     swap_rate: float = Field(default=0.0, ge=0, le=1)
+    meaning_rate: float = Field(default=0.0, ge=0, le=1)
+    step_question_rate: float = Field(default=0.0, ge=0, le=1)
     blur_rate: float = Field(default=0.0, ge=0, le=1)
     cut_rate: float = Field(default=0.0, ge=0, le=1)
     rename_rate: float = Field(default=0.0, ge=0, le=1)
@@ -52,6 +54,7 @@ class Recipe(_Strict):
     data_dir: str | None = None
     train: list[Source] = Field(min_length=1)
     dev: list[Source] = []
+    fill_explanations: bool = True
     augmentation: Augmentation = Augmentation()
 
     epochs: float = Field(gt=0)

@@ -8,12 +8,13 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ..algebra.nonlinear import is_negative
-from ..algebra.operators import ADD, ORD, SUBTRACT
+from ..algebra.operators import ORD
 from ..algebra.solver import solve
-from ..algebra.system import Constant, Expression, Node, Number, Query, leaves
+from ..algebra.system import Constant, Number, Query, leaves
 from ..datasets_scripts import Problem
 from ..records import Explanations
 from .edits import Edit, all_phrases, edited, is_in_candidate
+from .meanings import with_sign_reversed
 from .wordings import ASKED_END, DIRECTION, OPPOSITE, OPPOSITES, STYLES
 
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]{2,}\b")
@@ -67,18 +68,6 @@ def reverse_question(problem: Problem) -> Problem:
     return edited(problem, [Edit(*words[0].span(), OPPOSITES[words[0][0]])], system=replace(system, query=query))
 
 
-def _negated(expression: Expression, number: Number) -> Expression:
-    """Subtracts `number` where it was added, and the reverse."""
-    if not isinstance(expression, Node):
-        return expression
-    operator, left, right = expression.operator, expression.left, expression.right
-    if operator is ADD and number in (left, right):
-        return Node(SUBTRACT, right if left == number else left, number)
-    if operator is SUBTRACT and right == number:
-        return Node(ADD, left, number)
-    return Node(operator, _negated(left, number), _negated(right, number))
-
-
 def reverse_relation(problem: Problem, rng: random.Random) -> Problem:
     """Turns one "5 more than" into "5 fewer than", or back."""
     system, text = problem.system, problem.text
@@ -97,7 +86,7 @@ def reverse_relation(problem: Problem, rng: random.Random) -> Problem:
         return problem
     index, match = rng.choice(found)
     word, span = match[match.lastindex or 0], match.span(match.lastindex or 0)
-    equations = tuple(_negated(each, Number(index)) for each in system.equations)
+    reversed_system = with_sign_reversed(system, Number(index))
     told = []
     for each in problem.explanations:
         phrase = each.numbers[index] or ""
@@ -105,10 +94,9 @@ def reverse_relation(problem: Problem, rng: random.Random) -> Problem:
             return problem
         phrase = re.sub(rf"\b{word}\b", OPPOSITES[word], phrase)
         told.append(replace(each, numbers=(*each.numbers[:index], phrase, *each.numbers[index + 1 :])))
-    if equations == system.equations or is_in_candidate(problem, *span):
+    if reversed_system == system or is_in_candidate(problem, *span):
         return problem
-    system = replace(system, equations=equations)  # type: ignore[arg-type]
-    changed = edited(problem, [Edit(*span, OPPOSITES[word])], system=system, explanations=tuple(told))
+    changed = edited(problem, [Edit(*span, OPPOSITES[word])], system=reversed_system, explanations=tuple(told))
     return changed if _is_sensible(changed) else problem
 
 
@@ -166,7 +154,7 @@ class Names:
             return problem
 
         def renamed(phrase: str) -> str:
-            return re.sub(r"[a-z]+", lambda word: names.get(word[0].title(), word[0]).lower(), phrase)
+            return re.sub(r"[a-z]+", lambda word: names.get(word[0].title(), word[0]).lower(), phrase.lower())
 
         told = tuple(
             Explanations(
@@ -174,4 +162,5 @@ class Names:
             )
             for each in problem.explanations
         )
-        return edited(problem, edits, explanations=told)
+        system = problem.system.map_nodes(lambda node: replace(node, name=node.name and renamed(node.name)))
+        return edited(problem, edits, explanations=told, system=system)

@@ -48,7 +48,7 @@ def train(recipe: Recipe) -> Path:
     sources = [learnable(source, problems, model) for source, problems in zip(recipe.train, sources, strict=True)]
     identity = identify(recipe, [*sources, *dev.values()], model, arguments.world_size)
     checkpoint = claim(Path(recipe.output_dir), identity, arguments.should_save)
-    if isinstance(model, EPTXModel) and recipe.start_from:
+    if isinstance(model, EPTXModel) and recipe.start_from and recipe.fill_explanations:
         sources = [fill_explanations(problems, model) for problems in sources]
     batches = Batches(sources, _without_weights(model), recipe, arguments.seed, arguments.world_size)
     trainer = SolverTrainer(recipe, dev, model=model, args=arguments, train_dataset=batches)

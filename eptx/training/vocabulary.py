@@ -17,9 +17,10 @@ def explanation_vocabulary(problems: Sequence[Problem], processor: EPTXProcessor
     """The tokens most often needed where the text has none to copy."""
     counts: Counter[int] = Counter()
     for problem in problems:
-        for told in problem.explanations[:1]:
-            phrases = " ".join(filter(None, (*told.numbers, *told.unknowns)))
-            counts.update(sorted(set(processor.phrase_ids(phrases)) - set(processor.phrase_ids(problem.text))))
+        phrases = [phrase for told in problem.explanations[:1] for phrase in (*told.numbers, *told.unknowns)]
+        phrases += [*problem.units, *(each.name for each in (problem.system.nodes() if problem.system else ()))]
+        if words := " ".join(filter(None, phrases)):
+            counts.update(sorted(set(processor.phrase_ids(words)) - set(processor.phrase_ids(problem.text))))
     return [token for token, _ in counts.most_common(size)]
 
 

@@ -1,0 +1,68 @@
+"""Edits that reverse what one phrase means, with the equations that should follow them."""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..algebra.operators import ADD, SUBTRACT
+from ..algebra.system import Node, Number, System
+from ..records import Explanations
+from .wordings import GAINS, LOSSES, OPPOSITE, OPPOSITES
+
+_COMPARISON = re.compile(rf"\b(?:{OPPOSITE})\b(?=.*\bthan\b)")
+_AT_FIRST = re.compile(r"\b(?:at first|initial|original|start|before|begin)")
+
+
+class Verbs(NamedTuple):
+    gains: Sequence[str]
+    losses: Sequence[str]
+
+
+TRAINED_VERBS = Verbs(GAINS, LOSSES)
+_GAIN, _LOSS = (re.compile(rf"\b(?:{'|'.join(sorted(each, key=len, reverse=True))})\b") for each in TRAINED_VERBS)
+
+
+def with_sign_reversed(system: System, number: Number) -> System:
+    """Subtracts `number` where it was added, and the reverse."""
+
+    def reverse(node: Node) -> Node:
+        if node.operator is ADD and number in (node.left, node.right):
+            return Node(SUBTRACT, node.right if node.left == number else node.left, number, node.name)
+        if node.operator is SUBTRACT and node.right == number:
+            return Node(ADD, node.left, number, node.name)
+        return node
+
+    return system.map_nodes(reverse)
+
+
+def _opposite(phrase: str, is_added: bool, asked: str, verbs: Verbs, rng: random.Random) -> str | None:
+    if comparison := _COMPARISON.search(phrase):
+        return phrase[: comparison.start()] + OPPOSITES[comparison[0]] + phrase[comparison.end() :]
+    gain, loss = _GAIN.search(phrase), _LOSS.search(phrase)
+    verb = loss or gain
+    if not verb or _AT_FIRST.search(phrase) or verb[0] in asked:  # in "the total sold", selling adds
+        return None
+    adds_a_gain = not _AT_FIRST.search(asked)  # working backwards, a gain is subtracted
+    if (is_added == adds_a_gain) != (verb is gain):
+        return None
+    return phrase[: verb.start()] + rng.choice(verbs.gains if loss else verbs.losses)
+
+
+def reverse_meaning(
+    system: System, told: Explanations, rng: random.Random, verbs: Verbs = TRAINED_VERBS
+) -> tuple[System, Explanations] | None:
+    """ "The ducks that fly off" become "the ducks that arrive", and "more than" becomes "fewer than"."""
+    uses, asked, edits = Counter(system.leaves()), " ".join(told.unknowns).lower(), []
+    for index, phrase in enumerate(told.numbers):
+        number = Number(index)
+        if not phrase or uses[number] != 1 or (changed := with_sign_reversed(system, number)) == system:
+            continue
+        is_added = any(each.operator is ADD and number in (each.left, each.right) for each in system.nodes())
+        if opposite := _opposite(phrase.lower(), is_added, asked, verbs, rng):
+            edits.append(
+                (changed, replace(told, numbers=(*told.numbers[:index], opposite, *told.numbers[index + 1 :])))
+            )
+    return rng.choice(edits) if edits else None
