@@ -1,6 +1,6 @@
 """Speed on PEN dev, beside the alternatives. Run it on an otherwise idle machine.
 
-python benchmarks/speed.py PEN_DIR [list one plain cold scale language_model training]
+python benchmarks/speed.py PEN_DIR [list one cold scale language_model training]
 """
 
 import json
@@ -19,7 +19,6 @@ from typing import Any
 
 import psutil
 import torch
-from plain_baseline import plain_answers
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils.flop_counter import FlopCounterMode
 from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer, pipeline
@@ -81,18 +80,6 @@ def measure_list(solve: Any, problems: Sequence[Problem]) -> Figures:
 
 def measure_one(solve: Any, problems: Sequence[Problem]) -> Figures:
     return {"median_ms": 1000 * statistics.median(timed(partial(solve, each.text))[0] for each in problems)}
-
-
-def measure_plain(solve: Any, problems: Sequence[Problem]) -> Figures:
-    texts = texts_of(problems)
-    ours, plain, same = [], 0.0, 0
-    for part in range(_ROUNDS):
-        seconds, results = timed(partial(solve, texts))
-        ours.append(seconds)
-        for text, result in zip(texts[part::_ROUNDS], results[part::_ROUNDS], strict=True):
-            seconds, answers = timed(partial(plain_answers, solve.model, text))
-            plain, same = plain + seconds, same + (answers == result["answers"])
-    return {"problems": len(texts), "same_answers": same, "times_faster": plain / statistics.fmean(ours)}
 
 
 def measure_cold(solve: Any, problems: Sequence[Problem]) -> Figures:

@@ -23,7 +23,7 @@ def export_datasets(folder: Path, names: Sequence[str] = (), data_dir: str | Non
     if card.exists() and _MARK not in card.read_text(encoding="utf-8"):
         raise ValueError(f"{card} is not an export's card, and would be overwritten: choose another folder")
     sources = {
-        name if name in NAMES else re.sub(r"[^\w-]", "-", Path(name).stem): name for name in names or written.FILES
+        name if name in NAMES else re.sub(r"[^\w-]", "-", Path(name).stem): name for name in names or written.SETS
     }
     if len(sources) < len(set(names)):
         raise ValueError("two of the files have the same name")

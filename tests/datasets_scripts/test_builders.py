@@ -65,13 +65,12 @@ def test_a_wrong_folder_is_named(tmp_path):
         load_dataset("pen", tmp_path)
 
 
-@pytest.mark.parametrize("name", written.FILES)
+@pytest.mark.parametrize("name", written.SETS)
 def test_the_packages_problems_all_check_out(name):
     splits = load_dataset(name)
     assert all(rows.features == FEATURES for rows in splits.values())
     ids = [each for rows in splits.values() for each in rows["id"]]
-    lines = sum(len((written.DATA / f"{stem}.jsonl").read_bytes().splitlines()) for stem in written.FILES[name])
-    assert len(set(ids)) == lines
+    assert len(set(ids)) == sum(len(list(written.records(name, split))) for split in written.SPLITS) > 0
 
 
 def test_an_export_loads_by_name(tmp_path):
@@ -109,5 +108,5 @@ def test_noun_mwp_has_198_sound_programs_and_five_folds():
 
 @needs_shared
 def test_no_problem_of_ours_is_a_near_copy_of_a_public_one():
-    done = run_python(ROOT / "benchmarks/near_copies.py", PEN, NOUN_MWP)
+    done = run_python(ROOT / "benchmarks/near_copies.py", PEN.parent)
     assert done.stdout.strip() == "no near-copies", done.stderr
