@@ -10,7 +10,7 @@ from transformers import PreTrainedTokenizerBase, ProcessorMixin
 from .algebra.infix import format_value
 from .algebra.system import Span, System
 from .layers.inputs import TokenBatch
-from .reading.quantities import Quantity, read_quantities
+from .reading.quantities import PlainText, Quantity, read_problem
 from .records import Explanations, Label, Reading, Tokens
 
 _LOOSE_SPACE = re.compile(
@@ -60,10 +60,17 @@ class EPTXProcessor(ProcessorMixin):
 
     def read(self, text: str, quantities: Sequence[Quantity] | None = None) -> Reading:
         """`quantities` are a label's, where it splits what the reader joins."""
-        quantities = tuple(read_quantities(text) if quantities is None else quantities)
-        ids, offsets = self._tokenize(text)
-        spans = [_token_span(offsets, each.start, each.end) for each in quantities]
-        return Reading(text, quantities, Tokens(ids, spans, []), offsets)
+        problem = read_problem(text)
+        plain = problem.plain()
+        if quantities is None:
+            quantities = problem.quantities
+        elif tuple(quantities) != problem.quantities:
+            plain = PlainText(text, (), [(each.start, each.end) for each in quantities])
+        ids, offsets = self._tokenize(plain.text)
+        spans = [_token_span(offsets, *span) for span in plain.spans]
+        if plain.rewrites:
+            offsets = [plain.to_original(start, end) if start < end else (0, 0) for start, end in offsets]
+        return Reading(text, tuple(quantities), Tokens(ids, spans, []), offsets, problem.choices, problem.doubts)
 
     def recombine(self, reading: Reading, explanations: Explanations) -> Tokens:
         """The problem as its explanations tell it. A number is marked at its value, an unknown at "what"."""
@@ -75,7 +82,7 @@ class EPTXProcessor(ProcessorMixin):
                 marks.append((0, 0))
                 continue
             text += before.replace("{phrase}", phrase)
-            value = format_value(quantity.value)
+            value = quantity.text if quantity.clock else format_value(quantity.value)
             marks.append((len(text), len(text) + len(value)))
             text += f"{value}{after.replace('{phrase}', phrase)} "
         for phrase in explanations.unknowns:

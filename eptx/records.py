@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .algebra.solver import Solution
 from .algebra.system import Span, System
-from .reading.quantities import Quantity
+from .reading.quantities import Choice, Quantity
 
 Triple = tuple[int, int, int]  # a step as the decoder's choices: operator, operand, operand
 
@@ -56,6 +56,8 @@ class Reading:
     quantities: tuple[Quantity, ...]
     tokens: Tokens
     offsets: list[Span]  # each token's characters; empty for special tokens and white space
+    choices: tuple[Choice, ...] = ()
+    doubts: tuple[str, ...] = ()  # what the reader could not account for
 
 
 @dataclass(frozen=True)

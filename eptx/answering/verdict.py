@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from ..algebra.nonlinear import Value
 from ..configuration_shared import SolverConfig
-from ..reading.quantities import read_problem
 from ..records import DECLINE_REASONS, Prediction
 from .asking import asked_chances
 from .linear import sigmoid, weighted_sum
@@ -76,7 +75,7 @@ def judge(prediction: Prediction, config: SolverConfig) -> Verdict:
     chances = asked_chances(prediction, config.asked_weights)
     evidence = _evidence(prediction, chances, ranked)
     confidence = _confidence(evidence, config.confidence_weights) * (1 - doubt)
-    if doubts := read_problem(prediction.reading.text).doubts:
+    if doubts := prediction.reading.doubts:
         confidence /= 2
         reason = "; ".join(doubts)
     is_sure = confidence >= config.solved_threshold and not doubts

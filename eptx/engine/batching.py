@@ -13,11 +13,13 @@ from ..records import Explanations, Prediction, Reading, Tokens
 from .limits import MAX_CHARACTERS, SURROGATE, refusal
 
 BATCH_SIZE = 64
+_MOST_CHARACTERS_READ = 4 * MAX_CHARACTERS  # a refused text still lists its numbers, unless that would take long
 
 
 def _read(processor: EPTXProcessor, text: str) -> Reading:
     if len(text) > MAX_CHARACTERS or SURROGATE.search(text):
-        return Reading(text, tuple(read_quantities(text)), Tokens([], [], []), [])
+        quantities = read_quantities(text) if len(text) <= _MOST_CHARACTERS_READ else []
+        return Reading(text, tuple(quantities), Tokens([], [], []), [])
     return processor.read(text)
 
 
