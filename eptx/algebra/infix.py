@@ -22,10 +22,11 @@ from .operators import (
 from .system import Constant, Expression, Leaf, Node, Number, Unknown
 
 MAX_TOKENS = 200
+HALF_DAY = 720  # minutes
 _LITERAL = r"\d{1,3}(?:,\d{3}){1,30}(?!\d)(?:\.\d{1,100})?|\d{0,100}\.\d{1,100}|\d{1,100}"
-_CLOCK = r"(?P<hour>\d\d?)(?::(?P<minute>[0-5]\d)|(?= ?[ap]m\b))(?: ?(?P<half>[ap])m\b)?"
+CLOCK = r"(?P<hour>\d\d?)(?::(?P<minute>[0-5]\d)|(?= ?[ap]m\b))(?: ?(?P<half>[ap])m\b)?"
 _TOKEN = re.compile(
-    rf"(?P<clock>{_CLOCK})|(?P<literal>{_LITERAL})|(?P<name>\{{[^{{}}]+\}}|[^\W\d]\w*)|(?P<symbol>\*\*|\S)"
+    rf"(?P<clock>{CLOCK})|(?P<literal>{_LITERAL})|(?P<name>\{{[^{{}}]+\}}|[^\W\d]\w*)|(?P<symbol>\*\*|\S)"
 )
 _FRACTION = re.compile(r"(?<![/^\d.,])\d{1,100}/[1-9]\d{0,99}(?![\d.^,])")
 _SPELLINGS = {"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-", "**": "^"}
@@ -35,9 +36,9 @@ class ParseError(ValueError):
     """The text is not an equation."""
 
 
-def _minutes(clock: str) -> Fraction:
+def minutes(clock: str) -> Fraction:
     """After midnight, which is the value of a time of day."""
-    match = re.fullmatch(_CLOCK, clock)
+    match = re.fullmatch(CLOCK, clock)
     assert match
     hour = int(match["hour"])
     if match["half"]:
@@ -112,7 +113,7 @@ class _Parser:
                 return Constant(-inner.value)
             return Node(SUBTRACT, Constant(Fraction(0)), inner)
         if kind == "clock":
-            return Constant(_minutes(token))
+            return Constant(minutes(token))
         if token in OPERATORS and OPERATORS[token].needs_known_operands and self.peek() == "(":
             return self.call(OPERATORS[token])
         return self.resolve(token) if kind == "name" else Constant(Fraction(token.replace(",", "")))

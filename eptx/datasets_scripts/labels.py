@@ -1,6 +1,7 @@
 """Label files: JSON Lines in the form of the package's own written problems (see docs/data.md)."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -8,7 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from ..algebra.infix import ParseError
+from ..algebra.infix import CLOCK, HALF_DAY, ParseError, minutes
 from ..algebra.nonlinear import Value
 from ..algebra.solver import Solution, solve
 from ..algebra.system import Constant, System
@@ -31,6 +32,8 @@ class LabelError(ValueError):
 
 
 def _value_of(label: object) -> Fraction | None:
+    if re.fullmatch(CLOCK, str(label).strip()):
+        return minutes(str(label).strip())
     found = read_quantities(str(label))
     return found[0].value if len(found) == 1 and not str(label).strip()[0].isalpha() else None
 
@@ -62,6 +65,8 @@ def is_close(found: Value, stated: object) -> bool:
     value = _value_of(stated)
     if value is None:
         raise LabelError(f"the stated value {stated!r} is not a number")
+    if re.fullmatch(CLOCK, str(stated).strip()):  # "1:05" may be in the afternoon
+        return isinstance(found, Fraction) and (found - value) % HALF_DAY == 0
     places = len(str(stated).partition(".")[2])
     exact = found if isinstance(found, Fraction) else Fraction(float(found))
     return abs(exact - value) <= (Fraction(1, 2 * 10 ** min(places, 9)) if places >= 2 else 0)
