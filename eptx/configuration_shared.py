@@ -1,7 +1,10 @@
 """The settings that EPT-X and N-EPT have in common."""
 
-from typing import Any, ClassVar
+from dataclasses import fields
+from fractions import Fraction
+from typing import Any, ClassVar, cast
 
+from pydantic import TypeAdapter, ValidationError
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
@@ -13,6 +16,25 @@ FORMAT_VERSION = 2
 PAPER_OPERATORS = "END + - * / ^ = VAR TAR arg ord find"
 CONSTANTS = "0 0.01 0.05 0.1 0.25 0.5 1 2 3 3.14 4 5 6 7 8 9 10 12 16 24 25 50 60 100 180 360 1000 10000 -1 -2 -3"
 _FORMAT_1_REASONS = ["no question", "missing facts", "other language", "other mathematics", "not mathematics"]
+
+
+def _check_values(config: "SolverConfig") -> None:
+    """A wrong type or a senseless number would otherwise fail deep in a search, or not at all."""
+    inherited = {each.name for each in fields(PreTrainedConfig)}
+    for field in (each for each in fields(config) if each.name not in inherited):
+        value, kind = getattr(config, field.name), cast(type, field.type)
+        try:
+            TypeAdapter(kind).validate_python(value, strict=True)
+        except ValidationError as error:
+            raise ValueError(f"the config's {field.name} is wrong: {error.errors()[0]['msg'].lower()}") from None
+        is_size = kind in (int, int | None) and field.default != 0 and field.name != "window_size"
+        if type(value) in (int, float) and not value >= int(is_size):
+            raise ValueError(f"the config's {field.name} must be at least {int(is_size)}, not {value}")
+    for constant in config.constants.split():
+        try:
+            Fraction(constant)
+        except (ValueError, ZeroDivisionError):
+            raise ValueError(f"the config's constants must be numbers, and {constant!r} is none") from None
 
 
 class SolverConfig(PreTrainedConfig):
@@ -61,8 +83,9 @@ class SolverConfig(PreTrainedConfig):
     training_summary: dict[str, Any] | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:
-        if self.format_version > FORMAT_VERSION:
+        if isinstance(self.format_version, int) and self.format_version > FORMAT_VERSION:
             raise ValueError(f"this model has format version {self.format_version}: upgrade eptx to load it")
+        _check_values(self)
         if self.format_version == 1:  # it listed neither, and its weights have their rows in this order
             self.operators, self.decline_reasons, self.format_version = PAPER_OPERATORS, [*_FORMAT_1_REASONS], 2
         if self.decline_reasons is None:
@@ -76,6 +99,8 @@ class SolverConfig(PreTrainedConfig):
         if self.pack_sequences and self.encoder_config.model_type not in ("bert", "electra"):
             raise ValueError("pack_sequences needs a BERT or ELECTRA encoder")
         size = self.encoder_config.hidden_size
+        if self.attention_heads and (self.attention_size or size) % self.attention_heads:
+            raise ValueError(f"attention_heads must divide the attention's size, {self.attention_size or size}")
         if self.word_skip and getattr(self.encoder_config, "embedding_size", size) != size:
             raise ValueError("word_skip needs word embeddings as wide as the encoder")
 

@@ -72,7 +72,7 @@ def model_card(config: SolverConfig, parameters: int, tags: Sequence[str] = ()) 
         name=_NAMES[config.model_type],
         config=config,
         parameters=parameters,
-        operators=[each for each in getattr(config, "operators", "+ - * / ^").split() if each not in _NOT_ARITHMETIC],
+        operators=[each for each in config.operators.split() if each not in _NOT_ARITHMETIC],
         training=training,
         credits=notes([*training.sources, *training.dev]) if training else [],
     )

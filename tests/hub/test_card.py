@@ -3,6 +3,7 @@ from huggingface_hub import DatasetCard, ModelCard
 from support import LABELS, NOUN_MWP, needs_shared, write_lines
 
 from eptx import EPTXConfig
+from eptx.configuration_shared import PAPER_OPERATORS
 from eptx.datasets_scripts import NAMES
 from eptx.datasets_scripts.export import export_datasets
 from eptx.hub.card import model_card
@@ -13,9 +14,9 @@ def run(name, problems=10, passes=1, minutes=1, hardware="CPU, 1 thread(s)"):
     return {"minutes": minutes, "hardware": hardware, "data": [{"name": name, "problems": problems, "passes": passes}]}
 
 
-def card_of(*runs):
+def card_of(*runs, **settings):
     summary = {"backbone": "org/encoder", "stages": list(runs), "dev": {"gsm8k": 41.5}}
-    return ModelCard(model_card(EPTXConfig(training_summary=summary), 10**6))
+    return ModelCard(model_card(EPTXConfig(training_summary=summary, **settings), 10**6))
 
 
 def test_runs_are_added_up():
@@ -42,6 +43,10 @@ def test_a_label_file_gets_nobodys_credit_or_licence(name):
 
 def test_noun_mwps_licence_passes_to_a_model():
     assert card_of(run("written-noun-ko"), run("noun-mwp-fold0")).data.license == "cc-by-nc-sa-4.0"
+
+
+def test_the_limits_name_the_models_own_operators():
+    assert "only `+ - * / ^ gcd`" in card_of(operators=f"{PAPER_OPERATORS} gcd").text
 
 
 def test_every_data_set_has_a_credit():

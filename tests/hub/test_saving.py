@@ -22,7 +22,7 @@ AutoModel.from_pretrained(sys.argv[1], trust_remote_code=True).save_pretrained(s
 def test_a_pipeline_saves_a_complete_repository(trained, tmp_path):
     pipeline("math-explain", model=trained).save_pretrained(tmp_path)
     config = json.loads((tmp_path / "config.json").read_text())
-    assert config["format_version"] == 1 and "custom_pipelines" not in config
+    assert config["format_version"] == 2 and "custom_pipelines" not in config
     assert "library_name: transformers" in (tmp_path / "README.md").read_text(encoding="utf-8")
     assert pipeline("math-explain", model=str(tmp_path))(TEXTS[0])["answers"] == [7]
 
