@@ -30,6 +30,8 @@ class EPTXConfig(SolverConfig):
     distinct_explanations: bool = False
     draft_first: bool = False
     draft_weights: dict[str, float] | None = None
+    settled_log_prob: float | None = None
+    verifier_layers: int = 0
     name_steps: bool = False
     learn_to_decline: bool = False
     text_loss_weight: float = 0.0
@@ -44,6 +46,8 @@ class EPTXConfig(SolverConfig):
                 raise ValueError(f"{name} must be one of {', '.join(choices)}, not {getattr(self, name)!r}")
         if self.noun_operators and self.variant == "xf":
             raise ValueError("EPT-XF never sees the text, so it can't point at nouns")
+        if self.verifier_layers and not self.draft_first:
+            raise ValueError("verifier_layers needs draft_first")
         if self.name_steps and not (self.explanation_prompt == "vector" and self.text_loss_weight):
             raise ValueError("name_steps needs explanation_prompt=vector and a text_loss_weight")
         super().__post_init__(**kwargs)

@@ -8,15 +8,18 @@ from torch import nn
 from transformers import PreTrainedTokenizerBase
 
 from .algebra.system import System
+from .answering.step_values import FEATURE_COUNT
 from .configuration_eptx import EPTXConfig
 from .decoding.programs import ProgramWriter
 from .decoding.two_phases import Generation, TwoPhases
+from .decoding.verifying import Entry
 from .layers.explanation_decoder import ExplanationDecoder
 from .layers.heads import AskedHead, DeclineHead, Head
 from .layers.inputs import TokenBatch
 from .layers.losses import Losses
 from .layers.prompting import Prompter, SolutionPrompts
 from .layers.transformer import TransformerDecoder
+from .layers.verifier import Exhibits, Verifier
 from .layers.views import Views
 from .modeling_shared import SolverModel, SolverOutput
 from .records import Explanations, Label, Prediction, Reading
@@ -42,6 +45,7 @@ class EPTXModel(SolverModel):
         self.quantity_encoder = TransformerDecoder(config, config.quantity_layers) if config.quantity_layers else None
         self.explanation_decoder = ExplanationDecoder(config, self.get_input_embeddings().embedding_dim)
         self.solution_prompts = SolutionPrompts(config) if config.name_steps else None
+        self.verifier = Verifier(config, FEATURE_COUNT) if config.verifier_layers else None
         self.post_init()
 
     @classmethod
@@ -63,7 +67,7 @@ class EPTXModel(SolverModel):
     ) -> Generation:
         programs = ProgramWriter(self.config, self.expression_decoder)
         heads = self.count_head, self.asked_head, self.decline_head
-        parts = TwoPhases(self.processor, self._views(), self._prompter(), programs, *heads)
+        parts = TwoPhases(self.processor, self._views(), self._prompter(), programs, *heads, self.verifier)
         return Generation(parts, tokens.to(self.device), readings, counts)
 
     def forward(self, tokens: TokenBatch, readings: Sequence[Reading], labels: Sequence[Label]) -> SolverOutput:
@@ -93,4 +97,10 @@ class EPTXModel(SolverModel):
         """Phrases for the numbers and unknowns of known equations."""
         counts = [each.free_unknowns for each in systems]
         generation = self._generation(tokens, readings, counts)
-        return generation.explain([each.used_numbers() for each in systems])
+        return generation.explain({row: each.used_numbers() for row, each in enumerate(systems)}, {})
+
+    @torch.no_grad()
+    def draft_exhibits(self, tokens: TokenBatch, readings: Sequence[Reading]) -> tuple[list[Entry], Exhibits | None]:
+        """The solvable programs from the text alone, as the verifier sees them."""
+        generation = self._generation(tokens, readings)
+        return generation.exhibits(generation.search_text())

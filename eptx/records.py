@@ -95,3 +95,5 @@ class Prediction:
     edited: bool = False  # the caller's explanations are not the model's own
     count_log_prob: float = 0.0
     message: str | None = None  # why there are no proposals
+    names: tuple[str, ...] = ()  # the unknowns' own letters, in written maths
+    is_written_maths: bool = False  # the reader parsed the one proposal, and no model ran

@@ -91,8 +91,7 @@ def to_program(system: System, declare_unknowns: bool = False, reuse_results: bo
     return [*steps, Step(END)]
 
 
-def to_system(steps: Sequence[Step], unknown_count: int = 0) -> System:
-    """The inverse of `to_program`. `unknown_count` counts the unknowns that no step declares."""
+def _read(steps: Sequence[Step], unknown_count: int) -> tuple[System, dict[int, Expression]]:
     values: dict[int, Expression] = {}
     lists = set()
     equations: list[Node] = []
@@ -128,4 +127,14 @@ def to_system(steps: Sequence[Step], unknown_count: int = 0) -> System:
                 query = Query(step.operator, value(operand))
             case _:
                 raise ProgramError(f"step {index} ({step.operator}) has the wrong operands")
-    return System(tuple(equations), unknown_count, tuple(candidates), query)
+    return System(tuple(equations), unknown_count, tuple(candidates), query), values
+
+
+def to_system(steps: Sequence[Step], unknown_count: int = 0) -> System:
+    """The inverse of `to_program`. `unknown_count` counts the unknowns that no step declares."""
+    return _read(steps, unknown_count)[0]
+
+
+def results_of(steps: Sequence[Step], unknown_count: int = 0) -> dict[int, Expression]:
+    """What each step that gives a value stands for, by its place."""
+    return _read(steps, unknown_count)[1]

@@ -24,11 +24,15 @@ VIEWS = ("both", "explanations", "text")
 
 @dataclass(frozen=True)
 class Ranked:
-    system: System
+    proposal: Proposal
     solution: Solution
     roots: tuple[tuple[Value, ...], ...]  # the solution's, but for negative ones where a positive one exists
     features: dict[str, float]
     score: float
+
+    @property
+    def system(self) -> System:
+        return self.proposal.system
 
     @property
     def is_viable(self) -> bool:
@@ -36,7 +40,7 @@ class Ranked:
         return bool(self.solution.roots)
 
 
-def _solution(proposal: Proposal, reading: Reading) -> Solution:
+def solution_of(proposal: Proposal, reading: Reading) -> Solution:
     if not proposal.solution:
         proposal.solution = solve(proposal.system, [each.value for each in reading.quantities])
     return proposal.solution
@@ -44,16 +48,20 @@ def _solution(proposal: Proposal, reading: Reading) -> Solution:
 
 def contenders(proposals: list[Proposal], reading: Reading) -> list[Proposal]:
     """Those that are worth scoring: a program without roots never outranks one with."""
-    return [each for each in proposals if _solution(each, reading).roots] or proposals
+    return [each for each in proposals if solution_of(each, reading).roots] or proposals
 
 
-def _sensible_roots(solution: Solution) -> tuple[tuple[Value, ...], ...]:
+def _sensible_roots(solution: Solution, prediction: Prediction) -> tuple[tuple[Value, ...], ...]:
+    if prediction.is_written_maths:
+        return solution.roots
     return tuple(root for root in solution.roots if not any(map(is_negative, root))) or solution.roots
 
 
 def _features(prediction: Prediction, proposal: Proposal, solution: Solution) -> dict[str, float]:
     system, quantities = proposal.system, prediction.reading.quantities
-    values = [value for root in _sensible_roots(solution)[:1] for value in root] if not system.candidates else []
+    values = (
+        [value for root in _sensible_roots(solution, prediction)[:1] for value in root] if not system.candidates else []
+    )
     uses = [leaf.index for leaf in system.leaves() if isinstance(leaf, Number)]
     explained = prediction.explanations.numbers if prediction.explanations else ()
     has_negative = any(map(is_negative, values))
@@ -98,11 +106,10 @@ def rank(prediction: Prediction, weights: dict[str, float] | None) -> list[Ranke
     """
     ranked = []
     for proposal in prediction.proposals:
-        solution = _solution(proposal, prediction.reading)
+        solution = solution_of(proposal, prediction.reading)
         features = _features(prediction, proposal, solution)
-        ranked.append(
-            Ranked(proposal.system, solution, _sensible_roots(solution), features, _score(features, weights or {}))
-        )
+        roots = _sensible_roots(solution, prediction)
+        ranked.append(Ranked(proposal, solution, roots, features, _score(features, weights or {})))
     ranked.sort(key=lambda each: each.score, reverse=True)
     if not weights:
         return ranked

@@ -1,5 +1,8 @@
 """A model's answer against a labelled problem."""
 
+from fractions import Fraction
+
+from ..answering.clocks import clock_text
 from ..answering.ranking import Ranked
 from ..answering.verdict import Verdict
 from ..datasets_scripts import Problem
@@ -26,12 +29,18 @@ def is_correct(problem: Problem, verdict: Verdict, rule: str = "ordered") -> boo
     return verdict.best is not None and program_is_right(problem, verdict.best, rule)
 
 
+def _as_time(problem: Problem, minutes: str) -> str:
+    return clock_text(Fraction(minutes), problem.quantities)
+
+
 def answer_is_right(problem: Problem, verdict: Verdict) -> bool:
     """Whether `answers` is what the question asks for. If the label doesn't say, any unknown's value will do."""
     if not verdict.answers or problem.decline:
         return False
     if problem.answer is not None:
         return verdict.answers == (problem.answer,)
+    if problem.asked and any(isinstance(each, str) for each in verdict.answers):
+        return verdict.answers == tuple(_as_time(problem, problem.roots[0][index]) for index in problem.asked)
     if problem.asked and len(problem.roots) == 1:
         return matches(verdict.answers, [problem.roots[0][index] for index in problem.asked], "asked", PAPER_TOLERANCE)
     return matches([value for root in problem.roots for value in root], verdict.answers, "any_order", PAPER_TOLERANCE)

@@ -62,6 +62,11 @@ class Prepared:
         tensors = self.vectors, self.keys, self.exists, self.rank_logits
         return Prepared(context, self.operators, *(each if kept is None else each[kept] for each in tensors))
 
+    def select(self, rows: Tensor) -> "Prepared":
+        context = Context(self.context.mask[rows], [each[rows] for each in self.context.tensors])
+        tensors = self.vectors, self.keys, self.exists, self.rank_logits
+        return Prepared(context, self.operators, *(each[rows] for each in tensors))
+
 
 @dataclass
 class StepStates:

@@ -58,7 +58,7 @@ def test_batches_on_two_threads_keep_their_order_and_torchs_setting(solve):
         ("", "empty"),
         ("?!", "empty"),
         ("pens " * 300 + "7", "tokens"),
-        ("7 pens " * 9000, "characters"),
+        ("7 pens " * 2000, "characters"),
         ("add " + "7 " * 30, "too many numbers"),
         ("add " + "7" * 200, "digits"),
         ("7 pens \ud800", "Unicode"),

@@ -1,0 +1,42 @@
+"""Times of day, which the equations hold as minutes after midnight."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from ..algebra.infix import HALF_DAY
+from ..algebra.operators import EQUALS
+from ..algebra.solver import solve
+from ..algebra.system import Expression, Node, System, Unknown
+from ..reading.quantities import Quantity
+
+_HALF = re.compile(r"\d\s?[ap]\.?\s?m\b|noon|midday|midnight", re.IGNORECASE)
+
+
+def is_time_of_day(expression: Expression, system: System, quantities: Sequence[Quantity]) -> bool:
+    """It is one if it moves by an hour when all of the text's times do, as a duration would not."""
+    if system.query or not any(quantities[index].clock for index in system.used_numbers()):
+        return False
+    probe = Unknown(system.unknown_count)
+    probed = System((*system.equations, Node(EQUALS, probe, expression)), system.unknown_count + 1)
+    values = []
+    for shift in (0, 60):
+        roots = solve(probed, [each.value + (shift if each.clock else 0) for each in quantities]).roots
+        if len(roots) != 1 or not isinstance(value := roots[0][-1], Fraction):
+            return False
+        values.append(value)
+    return values[1] - values[0] == 60
+
+
+def clock_text(minutes: Fraction, quantities: Sequence[Quantity], with_half: bool = False) -> str:
+    """On the clock that the text uses. "am" or "pm" is added only `with_half`, and where the text says which."""
+    clocks = [each for each in quantities if each.clock]
+    has_halves = any(_HALF.search(each.text) for each in clocks)
+    has_24_hours = not has_halves and any(each.value >= HALF_DAY + 60 or each.text[0] == "0" for each in clocks)
+    hour, seconds = divmod(round(60 * minutes) % (2 * HALF_DAY * 60), 3600)
+    text = f"{hour if has_24_hours else hour % 12 or 12}:{seconds // 60:02}"
+    if seconds % 60:
+        text += f":{seconds % 60:02}"
+    if with_half and has_halves:
+        text += " am" if hour < 12 else " pm"
+    return text
