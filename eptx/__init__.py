@@ -3,8 +3,9 @@
 import sys
 from pathlib import Path
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
+    "DataCollatorForProblems",
     "EPTXConfig",
     "EPTXModel",
     "EPTXProcessor",
@@ -36,3 +37,11 @@ if not _is_the_command():
     from .processing_eptx import EPTXProcessor
 
     registration.register()
+
+
+def __getattr__(name: str) -> object:
+    if name == "DataCollatorForProblems":  # it imports `datasets`, which is slow and which solving doesn't need
+        from .training.collator import DataCollatorForProblems
+
+        return DataCollatorForProblems
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -30,7 +30,7 @@ class EPTXConfig(SolverConfig):
     distinct_explanations: bool = False
     draft_first: bool = False
     draft_weights: dict[str, float] | None = None
-    settled_log_prob: float | None = None
+    settled_chance: float | None = None
     verifier_layers: int = 0
     name_steps: bool = False
     learn_to_decline: bool = False

@@ -97,3 +97,8 @@ class Prediction:
     message: str | None = None  # why there are no proposals
     names: tuple[str, ...] = ()  # the unknowns' own letters, in written maths
     is_written_maths: bool = False  # the reader parsed the one proposal, and no model ran
+
+    @property
+    def doubt(self) -> float:
+        """The chance that the text should get no answer."""
+        return min(sum(self.decline.values()), 1.0)

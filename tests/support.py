@@ -15,7 +15,7 @@ import torch
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
 from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast
 
-from eptx import EPTXModel, EPTXProcessor
+from eptx import DataCollatorForProblems, EPTXModel, EPTXProcessor
 from eptx.datasets_scripts.labels import parse_label
 
 ROOT = Path(__file__).parent.parent
@@ -52,6 +52,20 @@ LABELS = [
         "answer": "Bo",
     },
 ]
+STEPWISE = {
+    "text": "Mia packs 6 boxes. Each has 8 eggs. She loses 2 eggs. How many eggs are left?",
+    "let": {"a": "6 * 8"},
+    "equations": ["x = a - 2"],
+    "explanations": {
+        "6": "the number of boxes",
+        "8": "the eggs in each box",
+        "2": "the eggs she loses",
+        "a": "the eggs Mia packs",
+        "x": "the eggs left",
+    },
+    "solution": {"x": "46"},
+    "answer_unit": "eggs",
+}
 TEXTS = [label["text"] for label in LABELS]
 SMALL = {
     "decoder_layers": 2, "share_decoder_layers": False, "pre_norm": True, "sequential_operands": True,
@@ -64,6 +78,10 @@ LATE = SMALL | {
     "draft_first": True, "distinct_explanations": True, "block_stutter": True, "word_skip": 0.5,
     "edit_weights": {"both": 1.0, "explanations": 1.0},
     "max_explanation_tokens": 8, "ranking_weights": {"both": 1.0, "text": 0.5, "explanations": 0.5},
+}  # fmt: skip
+WIDE = LATE | {
+    "operators": "END + - * / ^ = VAR TAR arg ord find > floor ceil mod round gcd lcm min max", "reuse_results": True,
+    "name_steps": True, "verifier_layers": 1, "settled_chance": 0.5,
 }  # fmt: skip
 
 
@@ -102,10 +120,7 @@ def tiny_model(model_class=EPTXModel, kind="bert", **settings):
 
 
 def training_batch(model, labels=LABELS):
-    problems = [parse_label(label) for label in labels]
-    readings = [model.processor.read(each.text) for each in problems]
-    pairs = zip(readings, problems, strict=True)
-    return model.processor(readings, [model.processor.label(r, p.system, p.explanations[0], p.asked) for r, p in pairs])
+    return DataCollatorForProblems(model.processor)([parse_label(label).to_row() for label in labels])
 
 
 def overfit(model, labels=LABELS, steps=150):

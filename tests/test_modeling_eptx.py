@@ -1,9 +1,10 @@
 import pytest
 import torch
-from support import LABELS, LATE, TEXTS, overfit, tiny_model, training_batch
+from support import LABELS, LATE, STEPWISE, TEXTS, WIDE, overfit, tiny_model, training_batch
 from transformers import AutoModel, pipeline
 
 from eptx import EPTXConfig
+from eptx.answering.verdict import judge
 
 PAPER = {"max_explanation_tokens": 8, "max_steps": 12, "decoder_dropout": 0.0}
 
@@ -76,3 +77,27 @@ def test_mixed_precision_takes_a_step():
 def test_bad_settings_are_named(settings):
     with pytest.raises(ValueError, match=r"variant|upgrade"):
         EPTXConfig(**settings)
+
+
+def test_steps_units_calls_and_reused_results_are_learned():
+    shared = {
+        "text": "Leo has 9 pens and 4 more caps. How many boxes of 6 does he pack?",
+        "let": {"a": "9 + 4"},
+        "equations": ["x = ceil(a / 6) * a"],
+        "explanations": {"9": "the pens", "4": "more caps", "6": "each box", "a": "the caps", "x": "the total"},
+        "answer_unit": "",
+    }
+    model = overfit(tiny_model(**WIDE), [STEPWISE, shared], steps=200)
+    verdicts = [
+        judge(each, model.config) for each in model.generate(**model.processor([STEPWISE["text"], shared["text"]]))
+    ]
+    assert [each.answers for each in verdicts] == [(46,), (39,)]
+    assert [each.prediction.units for each in verdicts] == [["eggs"], [""]]
+    assert [next(each.best.system.nodes()).name for each in verdicts] == ["the eggs mia packs", "the caps"]
+    assert [step[0] for step in verdicts[1].best.proposal.steps].count(1) == 1  # 9 + 4 is written once
+
+
+def test_the_processors_batch_moves_as_a_tokenizers_does(trained):
+    batch = trained.processor(TEXTS, return_tensors="pt", padding=True)
+    assert batch.to("meta")["tokens"].input_ids.is_meta
+    assert judge(trained.generate(**batch.to("cpu"))[0], trained.config).answers == (7,)

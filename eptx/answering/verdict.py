@@ -126,8 +126,7 @@ def judge(prediction: Prediction, config: Calibration) -> Verdict:
     if prediction.is_written_maths:
         return _judge_written_maths(prediction)
     ranked = ranked_proposals(prediction, config)
-    doubt = min(sum(prediction.decline.values()), 1.0)
-    reason = None
+    doubt, reason = prediction.doubt, None
     if doubt > _NAMED_DOUBT:
         reason = DECLINE_REASONS[max(prediction.decline, key=prediction.decline.__getitem__)]
     if doubt > DECLINE_THRESHOLD:

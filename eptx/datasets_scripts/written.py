@@ -15,6 +15,7 @@ SPLITS = ("train", "dev", "test")
 # Each data set's kind, and the batches that it takes.
 SETS = {
     "written-multi-step": ("multi-step", "long-stories"),
+    "written-verification": ("multi-step", "verification"),
     "written-curriculum": ("numeric", "curriculum"),
     "written-numeric": ("numeric", "add-subtract multiply-divide multi-step everyday algebra systems typed"),
     "written-homework": ("numeric", "homework"),

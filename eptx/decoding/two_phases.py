@@ -196,14 +196,14 @@ class Generation:
         self, predictions: Sequence[Prediction], drafts: Sequence[Sequence[Proposal]], prepared: Prepared, view: str
     ) -> list[int]:
         """The rows worth a search: those where phase 2 doesn't already put most of its weight on the drafts."""
-        if self.config.settled_log_prob is None:
+        if self.config.settled_chance is None:
             return list(range(len(predictions)))
         self.parts.programs.score(prepared, drafts, view)
-        least = math.exp(self.config.settled_log_prob)
         return [
             row
             for row, group in enumerate(drafts)
-            if predictions[row].edited or sum(math.exp(each.log_probs[view]) for each in group) < least
+            if predictions[row].edited
+            or sum(math.exp(each.log_probs[view]) for each in group) < self.config.settled_chance
         ]
 
     def _name_solutions(self, predictions: Sequence[Prediction]) -> None:

@@ -20,7 +20,7 @@ from ..modeling_eptx import EPTXModel
 from ..modeling_shared import SolverModel
 from ..records import Explanations
 from . import errors
-from .interventions import removals_followed, swaps_followed
+from .interventions import meanings_followed, removals_followed, swaps_followed
 from .scoring import answer_is_right, is_correct
 
 _CHUNK = 128
@@ -54,6 +54,16 @@ def _correctness(problems: Sequence[Problem], verdicts: Sequence[Verdict], rule:
     return _percent(is_correct(*pair, rule) for pair in zip(problems, verdicts, strict=True) if not pair[0].decline)
 
 
+def _unit_is_right(problem: Problem, verdict: Verdict) -> bool:
+    """By exact match, so a unit left unsaid or a synonym counts as wrong."""
+    said = [
+        verdict.prediction.units[index].replace(" ", "")
+        for index in verdict.asked
+        if index < len(verdict.prediction.units)
+    ]
+    return said == [(problem.units[index] or "").lower().replace(" ", "") for index in problem.asked]
+
+
 def _answer_figures(cases: Cases) -> dict[str, Any]:
     problems, verdicts = zip(*cases, strict=True)
     return {
@@ -62,6 +72,8 @@ def _answer_figures(cases: Cases) -> dict[str, Any]:
         "asked": _percent(answer_is_right(*case) for case in cases if case[0].asked or case[0].answer),
         "coverage": _percent(verdict.status == "solved" for problem, verdict in cases if not problem.decline),
         "precision": _percent(answer_is_right(*case) for case in cases if case[1].status == "solved"),
+        "right_called_solved": _percent(case[1].status == "solved" for case in cases if answer_is_right(*case)),
+        "unit": _percent(_unit_is_right(*case) for case in cases if any(case[0].units) and case[1].prediction.units),
         "declined": _percent(is_correct(*case) for case in cases if case[0].decline),
         "unaligned": sum(not problem.aligned for problem in problems),
     }
@@ -108,10 +120,11 @@ def _faithfulness(model: EPTXModel, cases: Cases) -> dict[str, Any]:
     ) | {
         "from_text": _correctness(problems, from_text),
         "from_explanations": _correctness(problems, from_explanations),
-        "swaps_followed": swaps_followed(verdicts, partial(_run, model, "swapped explanations")),
-        "removals_followed": removals_followed(verdicts, partial(_run, model, "removed explanations")),
     }
-    if explained := [each for each in problems if each.explanations]:
+    # A label that splits a compound number has phrases for other numbers than the model reads.
+    if explained := [
+        p for p, verdict in numeric if p.explanations and p.quantities == verdict.prediction.reading.quantities
+    ]:
         run = partial(
             _run,
             model,
@@ -122,6 +135,15 @@ def _faithfulness(model: EPTXModel, cases: Cases) -> dict[str, Any]:
         figures["gold_explanations"] = _correctness(explained, run())
         figures["gold_explanations_alone"] = _correctness(explained, run(view="explanations"))
     return figures
+
+
+def _edits_followed(model: EPTXModel, cases: Cases) -> dict[str, Any]:
+    verdicts = [verdict for problem, verdict in cases if not problem.decline]
+    return {
+        "swaps_followed": swaps_followed(verdicts, partial(_run, model, "swapped explanations")),
+        "meanings_followed": meanings_followed(verdicts, partial(_run, model, "reversed explanations")),
+        "removals_followed": removals_followed(verdicts, partial(_run, model, "removed explanations")),
+    }
 
 
 def _gold(problem: Problem) -> dict[str, Any]:
@@ -163,6 +185,9 @@ def _breakdowns(cases: Cases, explains: bool) -> dict[str, Any]:
             for name in errors.EXPLANATION_FAULTS
             if explains
         },
+        "reliability": errors.reliability(
+            [(case[1].confidence, answer_is_right(*case)) for case in cases if case[1].answers]
+        ),
         "risk_coverage": errors.risk_coverage(
             [(round(case[1].confidence, 4), answer_is_right(*case)) for case in cases]
         ),
@@ -173,14 +198,17 @@ def analyse(model: SolverModel, problems: Sequence[Problem], bleurt: str | None 
     cases = list(zip(problems, _run(model, "solving", [each.text for each in problems]), strict=True))
     figures = _answer_figures(cases)
     if isinstance(model, EPTXModel):
-        figures |= _plausibility(cases, bleurt) | (_faithfulness(model, cases) if model.main_view else {})
+        figures |= _plausibility(cases, bleurt)
+    # Each of these solves every problem several times more, and a set without phrases is scored for its answers.
+    if isinstance(model, EPTXModel) and model.config.main_view and any(each.explanations for each in problems):
+        figures |= _faithfulness(model, cases) | _edits_followed(model, cases)
     sources = sorted({each.source for each in problems})
     return {
         "figures": figures,
         "by_source": {
             name: _percent(is_correct(*case) for case in cases if case[0].source == name) for name in sources
         },
-        "faulty_gold": [each.id for each in problems if not each.system and not each.decline],
+        "faulty_gold": [each.id for each in problems if each.answer and not each.system and each.source == "noun-mwp"],
         **_breakdowns(cases, isinstance(model, EPTXModel)),
         "problems": [
             {

@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from statistics import fmean
 from typing import Any
 
 from ..algebra.program import to_program
@@ -19,6 +21,7 @@ EXPLANATION_FAULTS = (
     "wrong count of unknowns",
     "a phrase that stutters",
 )
+_BANDS = (0.0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 1.0)
 _STUTTER = re.compile(r"\b(\w+(?: \w+)*) \1\b")
 
 
@@ -71,3 +74,13 @@ def risk_coverage(marks: Sequence[tuple[float, bool]]) -> list[dict[str, float]]
         wrong += not is_right
         curve.append({"confidence": confidence, "coverage": 100 * count / len(marks), "risk": 100 * wrong / count})
     return curve
+
+
+def reliability(marks: Sequence[tuple[float, bool]]) -> list[dict[str, float]]:
+    """For each band of confidence: how many answers fell in it, their mean confidence, and the share that is right."""
+    table = []
+    for low, high in pairwise(_BANDS):
+        if band := [each for each in marks if low <= each[0] < high or each[0] == high == 1]:
+            confidence, right = (100 * fmean(column) for column in zip(*band, strict=True))
+            table.append({"from": low, "to": high, "answers": len(band), "confidence": confidence, "right": right})
+    return table

@@ -13,10 +13,12 @@ _SECTIONS = {
         "correctness": "Paper's rule (nouns: exact match)",
         "any_order": "Unknowns in any order",
         "asked": "The asked value, where labelled",
+        "unit": "The answer's unit, where labelled",
     },
     "Confidence (%)": {
         "coverage": "Called solved",
         "precision": "Right among those",
+        "right_called_solved": "Right answers called solved",
         "declined": "Texts to decline not called solved",
     },
     "Plausibility": {"bleu": "BLEU-4", "rouge_l": "ROUGE-L", "cider": "CIDEr", "bleurt": "BLEURT"},
@@ -24,6 +26,7 @@ _SECTIONS = {
         "comprehensiveness": "Comprehensiveness (tree edits, over 1 passes)",
         "sufficiency": "Sufficiency (tree edits, under 1 passes)",
         "swaps_followed": "Swapped explanations followed (%)",
+        "meanings_followed": "Reversed meanings followed (%)",
         "removals_followed": "Numbers marked irrelevant left out (%)",
     },
     "Correctness by input (%)": {
@@ -52,6 +55,10 @@ def tables(analysis: dict[str, Any]) -> dict[str, list[Row]]:
         ]
         for title, labels in _SECTIONS.items()
     }
+    sections["Right, by confidence (%)"] = [
+        row(f"{each['from']:.2f} to {each['to']:.2f}: {each['answers']} answers", "", each["right"])
+        for each in analysis["reliability"]
+    ]
     if len(analysis["by_source"]) > 1:
         sections["Correctness by source (%)"] = [
             row(name, name, value) for name, value in analysis["by_source"].items()

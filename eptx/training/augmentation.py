@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..algebra.infix import has_unknown
 from ..algebra.operators import EQUALS
-from ..algebra.system import Node, Number, System, Unknown
+from ..algebra.system import Node, System, Unknown
 from ..datasets_scripts import Problem
 from ..records import Explanations
 from .edits import Edit, edited
@@ -16,19 +16,6 @@ _QUESTION = re.compile(r"\b(?:how|what|calculate|find|work out)\b[^.?!]*[.?]$", 
 _STEP_QUESTIONS = ("What is {}?", "What was {}?", "Find {}.", "Calculate {}.", "Work out {}.")
 _COUNT = re.compile(r" ?\d+ (?!times|percent)[a-z]")
 _VAGUE = ("some", "some", "several", "a few", "many", "a number of")
-
-
-def swap_explanations(system: System, told: Explanations, rng: random.Random) -> tuple[System, Explanations]:
-    """Two numbers trade their phrases and their places in the equations, so that phrases outrank the text."""
-    explained = [index for index, phrase in enumerate(told.numbers) if phrase]
-    if len(explained) < 2:
-        return system, told
-    first, second = rng.sample(explained, 2)
-    other = {first: second, second: first}
-    swapped = system.map_leaves(
-        lambda leaf: Number(other.get(leaf.index, leaf.index)) if isinstance(leaf, Number) else leaf
-    )
-    return swapped, replace(told, numbers=tuple(told.numbers[other.get(i, i)] for i in range(len(told.numbers))))
 
 
 def blur_explanations(told: Explanations, rng: random.Random) -> Explanations:

@@ -8,12 +8,12 @@ from typing import Any
 from torch.utils.data import Dataset
 
 from ..datasets_scripts import Problem
+from ..datasets_scripts.explanation_edits import reverse_meaning, swap_explanations
 from ..modeling_shared import SolverModel
 from ..records import Label, Reading
-from .augmentation import ask_for_step, blur_explanations, cut_sentence, swap_explanations
+from .augmentation import ask_for_step, blur_explanations, cut_sentence
 from .build import obstacle
 from .collator import example
-from .meanings import reverse_meaning
 from .mistyping import mistype
 from .recipe import Recipe
 from .rewording import Names, renumber, restyle, reverse_question, reverse_relation

@@ -62,6 +62,8 @@ def build_model(recipe: Recipe, problems: Sequence[Problem]) -> SolverModel:
 
 def _freeze(model: SolverModel, recipe: Recipe) -> None:
     model.requires_grad_(True)
+    if verifier := getattr(model, "verifier", None):  # it learns afterwards, from the finished model's mistakes
+        verifier.requires_grad_(False)
     model.get_input_embeddings().requires_grad_(not recipe.freeze_embeddings)
     if recipe.frozen_layers:
         # With nothing to learn below them, the backward pass stops at the first layer that does.

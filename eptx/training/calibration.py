@@ -16,10 +16,7 @@ from ..evaluation.scoring import answer_is_right, is_correct, program_is_right
 from ..modeling_shared import SolverModel
 from ..records import Prediction
 
-# Held-out problems resemble the training set more than users' problems do, so this aims above the 90% promised.
-TARGET_PRECISION = 0.95
-# Without a ceiling, a few confident errors on hard problems would leave nothing called solved.
-THRESHOLDS = [percent / 100 for percent in range(70, 86)]
+THRESHOLDS = [percent / 100 for percent in range(60, 100)]
 Cases = Sequence[tuple[Problem, Prediction]]
 
 
@@ -30,10 +27,10 @@ def _fit(
     stiffness: float,
     fixed: Container[str] = (),
 ) -> dict[str, float]:
-    """The linear weights that minimise `loss_of(scores)`, held towards `prior`."""
-    names = sorted({name for row in rows for name in row})
+    """The weights of the features in `prior` that minimise `loss_of(scores)`, held towards it."""
+    names = sorted(prior)
     features = torch.tensor([[row.get(name, 0.0) for name in names] for row in rows], dtype=torch.float64)
-    start = torch.tensor([prior.get(name, 0.0) for name in names], dtype=torch.float64)
+    start = torch.tensor([prior[name] for name in names], dtype=torch.float64)
     free = torch.tensor([name not in fixed for name in names])
     change = torch.zeros_like(start, requires_grad=True)
     optimizer = torch.optim.LBFGS([change], max_iter=300, line_search_fn="strong_wolfe")
@@ -68,13 +65,16 @@ def fit_ranking(cases: Cases, prior: dict[str, float], fixed: Container[str] = (
 
 
 def _fit_logistic(
-    examples: Sequence[tuple[dict[str, float], bool]], prior: dict[str, float]
+    examples: Sequence[tuple[dict[str, float], bool]], prior: dict[str, float], ceilings: Sequence[float] = (1.0,)
 ) -> dict[str, float] | None:
+    """Each example's chance is its logistic, times its ceiling."""
     if not examples:
         return None
     rows, marks = zip(*examples, strict=True)
-    targets = torch.tensor(marks, dtype=torch.float64)
-    return _fit(rows, lambda scores: F.binary_cross_entropy_with_logits(scores, targets, reduction="sum"), prior, 0.5)
+    targets, scale = torch.tensor(marks, dtype=torch.float64), torch.tensor(ceilings, dtype=torch.float64)
+    return _fit(
+        rows, lambda scores: F.binary_cross_entropy(scale * scores.sigmoid(), targets, reduction="sum"), prior, 0.5
+    )
 
 
 def fit_asked(cases: Cases, config: SolverConfig) -> dict[str, float] | None:
@@ -85,30 +85,37 @@ def fit_asked(cases: Cases, config: SolverConfig) -> dict[str, float] | None:
         if problem.asked and len(prediction.asked_logits) > 1 and is_correct(problem, judge(prediction, config))
         for index, features in enumerate(asked_features(prediction))
     ]
-    return _fit_logistic(examples, {"network": 1.0, "echoed": 2.0, "passed_over": -2.0, "outdone": -2.0})
+    return _fit_logistic(examples, {"network": 1.0, "echoed": 2.0, "passed_over": -2.0, "outdone": -2.0, "bias": 0.0})
 
 
 def fit_confidence(cases: Cases, config: SolverConfig) -> dict[str, float] | None:
     verdicts = [(problem, judge(prediction, config)) for problem, prediction in cases]
-    examples = [(each.evidence, answer_is_right(problem, each)) for problem, each in verdicts if each.answers]
-    return _fit_logistic(examples, {"margin": 0.3, "asked": 1.0, "count": 1.0})
+    answered = [(problem, each) for problem, each in verdicts if each.evidence]
+    examples = [(each.evidence, answer_is_right(problem, each)) for problem, each in answered]
+    every_feature = {name: 0.0 for evidence, _ in examples for name in evidence}
+    prior = config.confidence_weights or every_feature | {"margin": 0.3, "asked": 1.0, "count": 1.0}
+    return _fit_logistic(examples, prior, [1 - each.prediction.doubt for _, each in answered])
 
 
-def choose_threshold(cases: Cases, config: SolverConfig) -> float:
+def choose_threshold(cases: Cases, config: SolverConfig, precision: float) -> float:
+    """The lowest confidence from which that share of answers is right."""
     verdicts = [(problem, judge(prediction, config)) for problem, prediction in cases]
+    scored = [(each.confidence, answer_is_right(problem, each)) for problem, each in verdicts]
     for threshold in THRESHOLDS:
-        marks = [answer_is_right(problem, each) for problem, each in verdicts if each.confidence >= threshold]
-        if sum(marks) >= TARGET_PRECISION * len(marks):
+        marks = [is_right for confidence, is_right in scored if confidence >= threshold]
+        if sum(marks) >= precision * len(marks):
             break
     return threshold
 
 
-def calibrate(model: SolverModel, problems: Sequence[Problem]) -> list[Prediction]:
-    """Sets the config's weights, and returns the calibrated model's predictions."""
+def calibrate(model: SolverModel, problems: Sequence[Problem], precision: float) -> None:
+    """Fits the features that the config's weights name."""
     config, texts = model.config, [each.text for each in problems]
     if getattr(config, "draft_first", False):
         drafts = [Prediction(each.reading, each.drafts) for each in predict(model, texts)]
-        config.draft_weights = fit_ranking(list(zip(problems, drafts, strict=True)), DRAFT_WEIGHTS)
+        config.draft_weights = fit_ranking(
+            list(zip(problems, drafts, strict=True)), config.draft_weights or DRAFT_WEIGHTS
+        )
     predictions = predict(model, texts)
     cases = list(zip(problems, predictions, strict=True))
     if config.ranking_weights:
@@ -116,5 +123,4 @@ def calibrate(model: SolverModel, problems: Sequence[Problem]) -> list[Predictio
         config.ranking_weights = fit_ranking(cases, config.ranking_weights, fixed=VIEWS)
     config.asked_weights = fit_asked(cases, config)
     config.confidence_weights = fit_confidence(cases, config)
-    config.solved_threshold = choose_threshold(cases, config)
-    return predictions
+    config.solved_threshold = choose_threshold(cases, config, precision)

@@ -11,9 +11,12 @@ from ..answering.verdict import judge
 from ..datasets_scripts import Problem
 from ..engine.batching import predict
 from ..evaluation.scoring import is_correct
+from ..modeling_eptx import EPTXModel
 from ..modeling_shared import SolverModel
+from .build import load_source
 from .calibration import calibrate
-from .recipe import Recipe
+from .recipe import Recipe, Source
+from .verifying import fit_verifier, lessons
 
 
 def describe_stage(
@@ -30,13 +33,22 @@ def describe_stage(
     return {"minutes": round(seconds / 60, 1), "hardware": hardware, "data": data}
 
 
+def _all(sources: Sequence[Source], recipe: Recipe, split: str) -> list[Problem]:
+    return [problem for source in sources for problem in load_source(source, recipe, split)]
+
+
 def finish(model: SolverModel, recipe: Recipe, dev: Mapping[str, Sequence[Problem]], stage: dict[str, Any]) -> Path:
-    config, state = model.eval().config, model.state_dict()
+    config = model.eval().config
+    if isinstance(model, EPTXModel) and model.verifier and recipe.verification:
+        fit_verifier(model.verifier, list(lessons(model, _all(recipe.verification, recipe, "train"))))
+    state = model.state_dict()
     if recipe.save_half:
         state = {name: tensor.to(torch.float16) for name, tensor in state.items()}
         model.load_state_dict(state)  # so that the figures are those of the saved weights
     problems = [each for group in dev.values() for each in group]
-    found = iter(calibrate(model, problems) if recipe.calibrate else predict(model, [each.text for each in problems]))
+    if recipe.calibrate:
+        calibrate(model, _all(recipe.calibration, recipe, "dev") or problems, recipe.solved_precision)
+    found = iter(predict(model, [each.text for each in problems]))
     cases = {name: [(each, next(found)) for each in group] for name, group in dev.items()}
     start = Path(recipe.backbone or recipe.start_from or "")
     backbone = start.resolve().name if start.is_dir() else start.as_posix()  # a local path is nobody else's business

@@ -5,8 +5,8 @@ import re
 from collections import Counter
 
 from ..datasets_scripts import Problem
+from ..datasets_scripts.wordings import CLOSINGS, OPENINGS
 from .edits import Edit, all_phrases, edited, is_in_candidate
-from .wordings import CLOSINGS, OPENINGS
 
 _WORD = re.compile(r"\b[A-Za-z]{4,}\b")
 _PUNCTUATION = re.compile(r"[.,?!](?=\s|$)|(?<=[a-z])['’](?=[st]\b)")

@@ -54,6 +54,8 @@ class Recipe(_Strict):
     data_dir: str | None = None
     train: list[Source] = Field(min_length=1)
     dev: list[Source] = []
+    calibration: list[Source] = []
+    verification: list[Source] = []
     fill_explanations: bool = True
     augmentation: Augmentation = Augmentation()
 
@@ -69,6 +71,7 @@ class Recipe(_Strict):
 
     output_dir: str
     calibrate: bool = False
+    solved_precision: float = Field(default=0.95, gt=0, le=1)
     save_half: bool = False
 
     @model_validator(mode="after")

@@ -14,7 +14,7 @@ from .recipe import Recipe
 
 RECORD = "run.json"
 # These may change between two starts, since the steps come out the same.
-_FREE_SETTINGS = {"output_dir", "data_dir", "calibrate", "save_half"}
+_FREE_SETTINGS = {"output_dir", "data_dir", "calibrate", "calibration", "verification", "solved_precision", "save_half"}
 _FREE_TRAINER_SETTINGS = ("logging_", "log_", "save_", "report_to", "disable_tqdm", "dataloader_")
 
 

@@ -12,10 +12,10 @@ from ..algebra.operators import ORD
 from ..algebra.solver import solve
 from ..algebra.system import Constant, Number, Query, leaves
 from ..datasets_scripts import Problem
+from ..datasets_scripts.explanation_edits import with_sign_reversed
+from ..datasets_scripts.wordings import ASKED_END, DIRECTION, OPPOSITE, OPPOSITES, STYLES
 from ..records import Explanations
 from .edits import Edit, all_phrases, edited, is_in_candidate
-from .meanings import with_sign_reversed
-from .wordings import ASKED_END, DIRECTION, OPPOSITE, OPPOSITES, STYLES
 
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]{2,}\b")
 _LAST_SENTENCE = re.compile(r"(?:[^.?!]|[.?!](?=\S))*.?$")

@@ -1,6 +1,5 @@
 """Trains the verifier on the model's own right and wrong programs, for problems that the model never trained on."""
 
-import logging
 import random
 from collections.abc import Iterator, Sequence
 
@@ -17,7 +16,6 @@ from ..layers.verifier import Exhibits, Verifier
 from ..modeling_eptx import EPTXModel
 from ..records import Prediction
 
-logger = logging.getLogger(__name__)
 _BATCH_SIZE = 16
 _EPOCHS = 2
 _LEARNING_RATE = 3e-4

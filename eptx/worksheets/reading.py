@@ -15,7 +15,7 @@ from .text_files import detect_encoding, read_lines
 
 
 def _read_workbook(path: Path, options: ReadOptions) -> Sheet:
-    from .workbooks import read_workbook  # openpyxl is slow to import
+    from .workbooks import read_workbook
 
     return read_workbook(path, options)
 

@@ -58,7 +58,7 @@ def _write_json(path: Path, sheet: Sheet, columns: Sequence[Column], answered: A
 
 
 def _write_workbook(path: Path, sheet: Sheet, columns: Sequence[Column], answered: Answered) -> list[str]:
-    from .workbook_writing import extend_workbook, write_new_workbook  # openpyxl is slow to import
+    from .workbook_writing import extend_workbook, write_new_workbook
 
     if sheet.page:
         extend_workbook(path, sheet, sheet.page, columns, answered)

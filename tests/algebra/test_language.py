@@ -72,3 +72,15 @@ def test_malformed_equations(text):
 def test_a_step_cannot_use_a_later_one():
     with pytest.raises(ProgramError):
         to_system([Step(ops.EQUALS, (Result(3), Unknown(0)))], 1)
+
+
+def test_a_shared_result_is_written_once_where_the_model_can_reuse_it():
+    system = System((parse_equation("X0 = (N0 + N1) * (N1 + N0)", resolve_slot),), 1)
+    assert [len(to_program(system, reuse_results=each)) for each in (False, True)] == [5, 4]
+    assert solve(to_system(to_program(system, reuse_results=True), 1), NUMBERS).roots == ((Fraction(1, 4),),)
+
+
+def test_reused_results_cannot_make_a_huge_tree():
+    doublings = [Step(ops.ADD, (Result(index), Result(index))) for index in range(30)]
+    with pytest.raises(ProgramError, match="operands"):
+        to_system([Step(ops.ADD, (Number(0), Number(1))), *doublings], 1)

@@ -1,9 +1,10 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import pytest
 
-from eptx.algebra.infix import parse_equation
+from eptx.algebra.infix import parse_equation, resolve_slot, slot_name, to_infix
 from eptx.algebra.operators import FIND, ORD
 from eptx.algebra.solver import Outcome, solve
 from eptx.algebra.system import Constant, Query, System, Unknown
@@ -73,3 +74,43 @@ def test_queries(operator, operand, expected):
     else:
         assert solution.candidate is None
         assert expected in solution.message
+
+
+def system_of(*equations, **details):
+    parsed = tuple(parse_equation(each, resolve_slot) for each in equations)
+    return System(parsed, len({name for each in equations for name in re.findall(r"X\d", each)}), **details)
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ("floor(70 / 9)", 7), ("ceil(18 / 4)", 5), ("ceil(16 / 4)", 4), ("floor(2.7)", 2), ("mod(38, 5)", 3),
+        ("round(8362, 1000)", 8000), ("round(25, 10)", 30), ("round(-2.5, 1)", -3), ("round(3.456, 0.01)", "3.46"),
+        ("gcd(30, 42, 9)", 3), ("lcm(4, 10)", 20), ("lcm(1.5, 2)", 6), ("gcd(1.5, 2)", "0.5"),
+        ("max(8, 21, 13) - min(8, 21, 13)", 13), ("3:05pm - 11:50", 195), ("12am + 12:30pm", 750),
+    ],
+)  # fmt: skip
+def test_the_primary_curriculums_operators(expression, value):
+    system = system_of(f"X0 = {expression}")
+    assert solve(system).roots == ((Fraction(value),),)
+    assert solve(system_of(to_infix(system.equations[0], slot_name))).roots == ((Fraction(value),),)
+
+
+def test_a_call_waits_for_the_equations_that_settle_its_unknowns():
+    assert solve(system_of("X2 = ceil(X0 / 4)", "X0 + X1 = 30", "X0 - X1 = 6")).roots == ((18, 12, 5),)
+    assert solve(system_of("ceil(X0 / 4) = 5")).outcome is Outcome.REFUSED
+    assert solve(system_of("X0 = mod(4, 0)")).outcome is Outcome.NONE
+
+
+@pytest.mark.parametrize(
+    ("order", "rank", "candidate"),
+    [
+        ("X0 > X1; X2 > X0", 1, 1), ("X1 < X0; X2 > X0", -2, 0), ("X0 > X1; X0 > X2", -1, 0),
+        ("X0 > X1; X0 > X2", 1, None), ("X0 > X1; X1 > X2; X2 > X0", 1, None), ("X0 > X1; X1 > X2", 4, None),
+    ],
+)  # fmt: skip
+def test_an_order_answers_only_the_ranks_that_it_settles(order, rank, candidate):
+    system = system_of(
+        *order.split(";"), candidates=((0, 1), (1, 2), (2, 3)), query=Query(ORD, Constant(Fraction(rank)))
+    )
+    assert solve(system).candidate == candidate

@@ -7,7 +7,7 @@ from eptx.algebra.operators import ORD
 from eptx.algebra.system import Constant, Query, System
 from eptx.answering.results import to_result
 from eptx.answering.verdict import judge
-from eptx.records import Prediction, Proposal
+from eptx.records import Explanations, Prediction, Proposal
 
 RERANKING = EPTXConfig(ranking_weights={"both": 1.0, "negative": -3.0, "undecided": -2.0})
 
@@ -65,3 +65,44 @@ def test_edited_explanations_have_their_own_ranking():
     config = EPTXConfig(ranking_weights={"both": 1.0, "negative": -3.0}, edit_weights={"both": 1.0})
     programs = {"X0 = N0 - N1": -0.5, "X0 = N1 - N0": -1.0}
     assert [result("2 of 9 pens", programs, config, edited=each)["answers"] for each in (False, True)] == [[7], [-7]]
+
+
+@pytest.mark.parametrize(
+    ("text", "program", "fault"),
+    [
+        ("Tom has 5 apples and eats 8. How many are left?", "X0 = N0 - N1", "below zero"),
+        ("It was 5 degrees and fell by 8. What is the temperature?", "X0 = N0 - N1", None),
+        ("A car holds 4 people. How many cars do 18 people need?", "X0 = N1 / N0", "whole number"),
+        ("Al walks 4 km an hour. How many hours do 18 km take?", "X0 = N1 / N0", None),
+        ("4 teams score 18 goals. How many goals is that on average?", "X0 = N1 / N0", None),
+        ("A crate holds 6 melons. How many do 9 hold?\nA. 15\nB. 45\nC. 54", "X0 = N0 * N1", None),
+        ("A crate holds 6 melons. How many do 9 hold?\nA. 15\nB. 45\nC. 63", "X0 = N0 * N1", "options"),
+        ("3 pens cost $10. What does each cost?\nA. $3.33\nB. $3.50\nC. $30", "X0 = N1 / N0", None),
+    ],
+)
+def test_an_impossible_answer_is_not_solved(text, program, fault):
+    found = result(text, {program: -0.01})
+    assert found["status"] == ("unsure" if fault else "solved")
+    assert not fault or fault in found["message"]
+
+
+@pytest.mark.parametrize(
+    ("text", "program", "answer"),
+    [
+        ("It starts at 10:35 and lasts 50 minutes.", "X0 = N0 + N1", "11:25"),
+        ("It starts at 12:35 pm and lasts 50 minutes.", "X0 = N0 + N1", "1:25"),
+        ("It starts at 14:35 and lasts 50 minutes.", "X0 = N0 + N1", "15:25"),
+        ("It ends at 1:10 and lasts 90 minutes.", "X0 = N0 - N1", "11:40"),
+        ("It lasts from 1:50 pm to 3:05 pm.", "X0 = N1 - N0", 75),
+    ],
+)
+def test_a_time_of_day_is_told_from_a_duration(text, program, answer):
+    assert result(text, {program: -0.01})["answers"] == [answer]
+
+
+@pytest.mark.parametrize(("program", "answers"), [("X0 = N0 + 180", []), ("X0 = N0 + N0", []), ("X0 = N0 + N2", [13])])
+def test_a_blanked_number_is_not_made_up(program, answers):
+    draft = Proposal(System((parse_equation("X0 = N0 + N1", resolve_slot),), 1), (), {"text": -0.1})
+    told = Explanations(("the pens", None, "the caps"), ("the total",))
+    found = result("9 pens, 2 pens, 4 caps", {program: -0.1}, explanations=told, drafts=[draft], edited=True)
+    assert found["answers"] == answers

@@ -110,3 +110,16 @@ def test_noun_mwp_has_198_sound_programs_and_five_folds():
 def test_no_problem_of_ours_is_a_near_copy_of_a_public_one():
     done = run_python(ROOT / "benchmarks/near_copies.py", PEN.parent)
     assert done.stdout.strip() == "no near-copies", done.stderr
+
+
+@needs_shared
+def test_gsm8k_holds_out_its_last_thousand_and_nearly_all_the_rest_have_programs():
+    splits = load_dataset("gsm8k", PEN.parent)
+    assert {name: len(rows) for name, rows in splits.items()} == {
+        "train": 6473,
+        "dev": 500,
+        "calibration": 500,
+        "test": 1319,
+    }
+    assert sum(map(bool, splits["train"]["equations"])) > 6300
+    assert not any(any(splits[name]["model_labelled"]) for name in ("dev", "calibration", "test"))

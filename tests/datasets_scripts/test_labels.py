@@ -1,8 +1,9 @@
 import json
 
 import pytest
-from support import LABELS, write_lines
+from support import LABELS, STEPWISE, write_lines
 
+from eptx.algebra.infix import slot_name, to_infix
 from eptx.datasets_scripts import LabelError, Problem, load_problems, read_labels
 from eptx.datasets_scripts.labels import parse_label
 
@@ -60,3 +61,65 @@ def test_a_file_saved_on_windows_and_then_changed(tmp_path):
     path.write_bytes(b"\xef\xbb\xbf" + json.dumps(LABELS[0]).encode() + b"\r\n\r\n")
     assert len(load_problems(path)) == 1
     assert len(load_problems(write_lines(path, LABELS))) == len(LABELS)
+
+
+def equations_of(problem):
+    return [to_infix(each, slot_name) for each in problem.system.equations]
+
+
+def test_named_steps_and_units_survive_a_row():
+    problem = Problem.from_row(parse_label(STEPWISE).to_row())
+    assert (equations_of(problem), problem.units) == (["X0 = N0 * N1 - N2"], ("eggs",))
+    assert [each.name for each in problem.system.nodes()] == ["the eggs Mia packs", None, None]
+
+
+def test_a_repeated_value_goes_with_the_number_beside_it():
+    text = "Bo buys 3 pens at $7 each, after Al bought 3 caps at $5 each. What did they pay?"
+    label = {"text": text, "let": {"a": "3 * 5", "b": "3 * 7"}, "equations": ["x = a + b"]}
+    assert equations_of(parse_label(label)) == ["X0 = N2 * N3 + N0 * N1"]
+
+
+@pytest.mark.parametrize(
+    ("steps", "fault"),
+    [
+        ({"a": "b + 1", "b": "a + 1"}, "depends on itself"),
+        ({"a": "6", "b": "8"}, "no equation uses"),
+        ({"a": "s0 + s0", **{f"s{i}": f"s{i + 1} + s{i + 1}" for i in range(40)}, "s40": "6"}, "operands"),
+    ],
+)
+def test_bad_steps_are_named(steps, fault):
+    with pytest.raises(LabelError, match=fault):
+        parse_label(STEPWISE | {"let": steps})
+
+
+@pytest.mark.parametrize(
+    ("text", "equation", "values"),
+    [
+        ("A pen costs 3 dollars and 50 cents. What do 4 cost?", "x = (3 + 50 / 100) * 4", ["3", "50", "4"]),
+        ("A car costs $24k. How many thousands do 3 cost?", "x = 24 * 3", ["24", "3"]),
+        ("Al works from 9 am to 11 am. How many hours is that?", "x = 11 - 9", ["9", "11"]),
+        ("It starts at 10:35 and lasts 20 minutes. How many minutes past is it then?", "x = 35 + 20", ["35", "20"]),
+    ],
+)
+def test_a_label_that_names_the_parts_of_a_number_opens_whole(text, equation, values):
+    phrases = {value: f"the phrase for {value}" for value in values}
+    label = {"text": text, "equations": [equation], "explanations": phrases | {"x": "the answer"}}
+    problem = Problem.from_row(parse_label(label).to_row())
+    told = zip(problem.quantities, problem.explanations[0].numbers, strict=True)
+    assert {str(each.value): phrase for each, phrase in told if phrase} == phrases
+    assert problem.aligned
+
+
+@pytest.mark.parametrize(
+    ("worked", "equations"),
+    [
+        ("She keeps 80/2 = <<80/2=40>>40.\nShe eats 40*.2=<<40*.2=8>>8.\n#### 8", ["X0 = N0 * N1 * (N2 / 100)"]),
+        ("She keeps 80 nuts / 2 = 40 nuts.\nSo she eats 20% x 40 = 8\n#### 8", ["X0 = N2 / 100 * (N0 * N1)"]),
+        ("She eats a fifth of forty.\n#### 8", None),
+        (8, None),
+    ],
+)
+def test_a_question_and_its_answer_are_a_label(worked, equations):
+    problem = parse_label({"question": "Jo has 80 nuts, keeps half and eats 20% of those. How many?", "answer": worked})
+    assert (problem.roots, problem.asked) == ((("8",),), (0,))
+    assert (problem.system and equations_of(problem)) == equations

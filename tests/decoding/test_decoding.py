@@ -1,8 +1,9 @@
 import pytest
 import torch
-from support import LATE, SMALL, TEXTS, tiny_model
+from support import LATE, SMALL, TEXTS, WIDE, tiny_model
 
 from eptx import EPTXModel, NEPTModel
+from eptx.algebra.operators import EQUALS, Kind
 from eptx.decoding.programs import ProgramWriter
 from eptx.layers.packing import encode_packed
 
@@ -48,6 +49,22 @@ def test_an_accelerators_search_finds_what_a_cpus_does(settings, monkeypatch):
     for ours, theirs in zip(on_cpu, model.generate(**inputs), strict=True):
         assert ours.explanations == theirs.explanations
         assert [each.steps for each in ours.proposals] == [each.steps for each in theirs.proposals] != []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_weights_write_the_wider_language_soundly(seed):
+    model = tiny_model(**WIDE | {"program_beams": 8})
+    torch.manual_seed(seed)
+    for parameter in model.parameters():
+        parameter.data.normal_(std=0.5)
+    table = model.expression_decoder.table
+    for prediction in model.generate(**model.processor(TEXTS)):
+        assert prediction.proposals
+        for proposal in prediction.proposals:
+            taken = {operand - table.steps_start for step in proposal.steps for operand in step[1:]}
+            results = {i for i, step in enumerate(proposal.steps) if table.operators[step[0]].result is Kind.VALUE}
+            assert results <= taken
+            assert proposal.system.query or all(each.operator is EQUALS for each in proposal.system.equations)
 
 
 def test_shared_keys_score_as_fresh_ones(monkeypatch):

@@ -1,4 +1,4 @@
-"""Edits that reverse what one phrase means, with the equations that should follow them."""
+"""Edits of a problem's explanations, with the equations that should follow them."""
 
 import random
 import re
@@ -23,6 +23,19 @@ class Verbs(NamedTuple):
 
 TRAINED_VERBS = Verbs(GAINS, LOSSES)
 _GAIN, _LOSS = (re.compile(rf"\b(?:{'|'.join(sorted(each, key=len, reverse=True))})\b") for each in TRAINED_VERBS)
+
+
+def swap_explanations(system: System, told: Explanations, rng: random.Random) -> tuple[System, Explanations]:
+    """Two numbers trade their phrases and their places in the equations, so that phrases outrank the text."""
+    explained = [index for index, phrase in enumerate(told.numbers) if phrase]
+    if len(explained) < 2:
+        return system, told
+    first, second = rng.sample(explained, 2)
+    other = {first: second, second: first}
+    swapped = system.map_leaves(
+        lambda leaf: Number(other.get(leaf.index, leaf.index)) if isinstance(leaf, Number) else leaf
+    )
+    return swapped, replace(told, numbers=tuple(told.numbers[other.get(i, i)] for i in range(len(told.numbers))))
 
 
 def with_sign_reversed(system: System, number: Number) -> System:
