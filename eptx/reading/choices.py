@@ -43,7 +43,7 @@ _SUB_QUESTION = re.compile(
 _COMPARES = re.compile(
     r"\b(?:which|who)\b[^.?]*\b(?:\w{3,}est|best|least|most|cheaper|better|larger|smaller|greater|bigger)\b"
     r"(?! (?:common|number of|possible|estimate))(?<!closest)(?<!nearest)"
-    r"|(?:가장|제일|더|째로) \S+ (?:것|수|사람)[은을는를]",
+    r"|(?:가장|제일|더|째로) \S+ 수[는를]|것[은을의]|기호|누구|어느",
     re.IGNORECASE,
 )
 

@@ -230,7 +230,8 @@ def _minus(match: re.Match[str]) -> str | None:
     follows_amount = re.search(r"(?:\d|°[cf]?|degrees?|celsius|fahrenheit|temperature|angle|\bor) $", leading)
     is_in_list = re.search(r"minus [\w.]+(?: degrees)?, $", leading)
     if _BEFORE_A_SIGN.search(leading) or is_in_list or (is_temperature and not follows_amount):
-        return "-" + (match["digits"] or format_value(value_of(match["words"])))
+        number = format_value(value_of(match["words"])) if match["words"] else match["digits"]
+        return f"-{number}" if number else "negative "
     return None
 
 
@@ -305,7 +306,7 @@ NOTATIONS = (
     notation(
         rf"\d(?:\s\s| & | and {VULGAR}|-{VULGAR})",
         rf"(?<=\d)(?:[^\S\n]{{2,9}}| & |(?: and |-)(?={VULGAR}))"
-        rf"(?=(?P<top>\d{{1,3}})/(?P<bottom>\d{{1,3}}){_END}|{VULGAR})",
+        rf"(?=(?P<top>\d{{1,3}})[/⁄](?P<bottom>\d{{1,3}}){_END}|{VULGAR})",
         lambda match: " " if not match["top"] or int(match["top"]) < int(match["bottom"]) else None,
     ),
     notation(
@@ -322,8 +323,8 @@ NOTATIONS = (
     ),
     notation(
         "minus",
-        rf"\bminus (?:(?P<digits>[$£€]?{_DIGITS})|(?P<words>{english.GROUP}(?:{english.DECIMALS})?)"
-        rf"(?![ -]{english.ANY_PART}))",
+        rf"\bminus (?:(?P<digits>[$£€]?{_DIGITS})|(?={english.FRACTION}|{VULGAR})"
+        rf"|(?P<words>(?>{english.CARDINAL})(?:{english.DECIMALS})?))",
         _minus,
     ),
     notation(

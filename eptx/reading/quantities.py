@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from . import english
+from . import english, korean
 from .choices import find_options
 from .clocks import CLOCK_NOTATIONS, read_clocks
 from .doubts import find_doubts
@@ -68,7 +68,7 @@ def question_of(text: str) -> tuple[Rewritten, list[tuple[str, str]]]:
 
 def _read_plainly(question: Rewritten) -> tuple[Rewritten, list[Quantity]]:
     """The plain text, and its quantities with their spans in it."""
-    plain = rewrite_all(question, (*CLOCK_NOTATIONS, *NOTATIONS))
+    plain = rewrite_all(question, (*CLOCK_NOTATIONS, *NOTATIONS, *korean.NOTATIONS))
     clocks = list(read_clocks(plain))
     numerals = [each for each in read_numerals(plain.text) if not _overlapping(clocks, each.start, each.end)]
     quantities: list[Quantity] = []
