@@ -15,6 +15,7 @@ FORMAT_VERSION = 2
 # The papers' language. A config's lists give the order of the rows in the weights.
 PAPER_OPERATORS = "END + - * / ^ = VAR TAR arg ord find"
 CONSTANTS = "0 0.01 0.05 0.1 0.25 0.5 1 2 3 3.14 4 5 6 7 8 9 10 12 16 24 25 50 60 100 180 360 1000 10000 -1 -2 -3"
+BACKENDS = ("torch", "onnx-int8")
 _FORMAT_1_REASONS = ["no question", "missing facts", "other language", "other mathematics", "not mathematics"]
 
 
@@ -57,6 +58,7 @@ class SolverConfig(PreTrainedConfig):
     noun_operators: bool = False
     decline_reasons: list[str] | None = None
     pack_sequences: bool = False
+    backend: str = "torch"
     word_skip: float = 0.0
 
     decoder_layers: int = 6
@@ -98,11 +100,21 @@ class SolverConfig(PreTrainedConfig):
         super().__post_init__(**kwargs)
         if self.pack_sequences and self.encoder_config.model_type not in ("bert", "electra"):
             raise ValueError("pack_sequences needs a BERT or ELECTRA encoder")
+        self.check_backend(self.backend)
         size = self.encoder_config.hidden_size
         if self.attention_heads and (self.attention_size or size) % self.attention_heads:
             raise ValueError(f"attention_heads must divide the attention's size, {self.attention_size or size}")
         if self.word_skip and getattr(self.encoder_config, "embedding_size", size) != size:
             raise ValueError("word_skip needs word embeddings as wide as the encoder")
+
+    def check_backend(self, backend: str) -> None:
+        if backend not in BACKENDS:
+            raise ValueError(f"backend must be one of {', '.join(BACKENDS)}, not {backend!r}")
+        encoder = self.encoder_config
+        if backend != "torch" and not (
+            encoder.model_type in ("bert", "roberta", "xlm-roberta") and encoder.hidden_act == "gelu"
+        ):
+            raise ValueError(f"the backend {backend} needs a BERT or RoBERTa encoder")
 
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = None) -> None:

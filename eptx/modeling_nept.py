@@ -12,7 +12,7 @@ from .decoding.programs import ProgramWriter
 from .layers.backbones import PretrainedDecoder
 from .layers.expression_decoder import Memory, Prepared
 from .layers.inputs import TokenBatch, position_mask, span_means
-from .modeling_shared import SolverModel, SolverOutput
+from .modeling_shared import EncoderRunner, SolverModel, SolverOutput
 from .records import Explanations, Label, Prediction, Reading
 
 
@@ -39,8 +39,8 @@ class NEPTModel(SolverModel):
         words = torch.stack([table[ids].mean(dim=0) for ids in self.config.operator_token_ids])
         return self.expression_decoder.prepare(memory, words)
 
-    def _memory(self, tokens: TokenBatch, readings: Sequence[Reading]) -> Memory:
-        states = self.encode(tokens)
+    def _memory(self, tokens: TokenBatch, readings: Sequence[Reading], runner: EncoderRunner | None = None) -> Memory:
+        states = self.encode(tokens, runner)
         numbers, unknowns = span_means(states, tokens.number_spans), span_means(states, tokens.unknown_spans)
         positions = position_mask(readings, self.device, self.config.noun_operators)
         return Memory(states, tokens.mask, *numbers, *unknowns, positions)
@@ -59,11 +59,12 @@ class NEPTModel(SolverModel):
         tokens: TokenBatch,
         readings: Sequence[Reading],
         explanations: Sequence[Explanations | None] | None = None,
+        runner: EncoderRunner | None = None,
     ) -> list[Prediction]:
         """The best programs for each problem, by beam search."""
         if explanations and any(explanations):
             raise ValueError("N-EPT has no explanation phase, so it takes no explanations")
-        prepared = self.prepare(self._memory(tokens.to(self.device), readings))
+        prepared = self.prepare(self._memory(tokens.to(self.device), readings, runner))
         found = ProgramWriter(self.config, self.expression_decoder).search(
             prepared, readings, [0] * len(readings), "text"
         )

@@ -1,5 +1,6 @@
 """What EPT-X and N-EPT share: an encoder, and an expression decoder to train, search and score with."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -14,9 +15,10 @@ from .layers.backbones import DecoderBody, PretrainedDecoder, encoder_of
 from .layers.expression_decoder import ExpressionDecoder
 from .layers.inputs import TokenBatch
 from .layers.packing import PACKED_ATTENTION, encode_packed
-from .layers.products import choose_products
 from .layers.transformer import normalised
 from .processing_eptx import EPTXProcessor
+
+EncoderRunner = Callable[[PreTrainedModel, TokenBatch], Tensor]  # stands in for the encoder's own forward pass
 
 
 @dataclass
@@ -35,10 +37,6 @@ class SolverModel(HubMixin):
         if config.pack_sequences:
             self.encoder.set_attn_implementation(PACKED_ATTENTION)
         self.expression_decoder = ExpressionDecoder(config, body)
-
-    def post_init(self) -> None:
-        super().post_init()
-        choose_products(self)
 
     @classmethod
     def token_settings(cls, tokenizer: PreTrainedTokenizerBase, settings: dict[str, Any]) -> dict[str, Any]:
@@ -65,10 +63,12 @@ class SolverModel(HubMixin):
     def get_input_embeddings(self) -> torch.nn.Embedding:
         return self.encoder.get_input_embeddings()
 
-    def encode(self, tokens: TokenBatch) -> Tensor:
+    def encode(self, tokens: TokenBatch, runner: EncoderRunner | None = None) -> Tensor:
         """(batch, length, hidden), scaled alike whatever the encoder."""
         is_joint = tokens.segments is not None
-        if self.config.pack_sequences and tokens.input_ids.is_cpu and not is_joint:
+        if runner:
+            states = runner(self.encoder, tokens)
+        elif self.config.pack_sequences and tokens.input_ids.is_cpu and not is_joint:
             states = encode_packed(self.encoder, tokens)
         else:
             has_segments = is_joint and getattr(self.encoder.config, "type_vocab_size", 0) > 1

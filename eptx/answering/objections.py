@@ -25,6 +25,11 @@ _MEASURE = re.compile(
     r"|oz|square|cubic|percent|dozens?|mph)\b"
 )
 _RATE = re.compile(r"\b(?:average|mean|expect\w*|rate)\b")
+_WANTS_NUMBER = re.compile(r"\bhow (?:many|much|far|long|old)\b|몇|얼마|며칠|구하[시세여]", re.IGNORECASE)
+_WANTS_NOUN = re.compile(
+    r"\b(?:who|whose|which)\b|누구|누가|어느|어디|무엇|무슨|어떤 것|언제|(?:가장|제일|째로|더|덜) [^.?]*구하[시세여]",
+    re.IGNORECASE,
+)
 _KOREAN_COUNT = re.compile(r"몇 ?(?:명|마리|대|권|자루|송이|그루)")
 
 
@@ -54,6 +59,9 @@ def _is_option(answer: Answer, choice: Choice) -> bool:
 
 def impossibility(reading: Reading, answers: Sequence[Answer]) -> str | None:
     """For a story: -3 apples, or 4.5 cars."""
+    is_noun = any(isinstance(each, str) and not re.fullmatch(r"[\d:]+", each) for each in answers)
+    if is_noun and _WANTS_NUMBER.search(reading.text) and not _WANTS_NOUN.search(reading.text):
+        return "the question asks for a number, but the model answered with a name"
     values = [each for each in answers if not isinstance(each, str)]
     if any(map(is_negative, values)) and not may_be_negative(reading):
         return "the answer is below zero, which the story doesn't allow: check the problem's numbers"

@@ -19,6 +19,9 @@ def _add_model(parser: argparse.ArgumentParser, default: str | None = None) -> N
         "--model", default=default, help=f"{choices} (default: {default or 'by the script of each text'})"
     )
     parser.add_argument("--device", help="such as cpu or cuda (default: cuda if there is one, else cpu)")
+    parser.add_argument(
+        "--backend", choices=["torch", "onnx-int8"], help="runs the encoder on a CPU (default: the model's)"
+    )
     parser.add_argument("--dtype", choices=["float32", "float16", "bfloat16"], default="float32")
 
 

@@ -36,20 +36,22 @@ def _device(name: str | None) -> str:
     return name
 
 
-def _pipeline(name: str, device: str, dtype: str) -> "MathExplainPipeline":
+def _pipeline(name: str, device: str, dtype: str, backend: str | None) -> "MathExplainPipeline":
     import torch
 
     from ..hub.loading import load
     from ..pipelines import MathExplainPipeline
 
-    return MathExplainPipeline(load(name, dtype=getattr(torch, dtype)), task="math-explain", device=device)
+    model = load(name, dtype=getattr(torch, dtype))
+    model.config.backend = backend or model.config.backend  # for `eptx evaluate` too, which takes the model alone
+    return MathExplainPipeline(model, task="math-explain", device=device)
 
 
 def make_pipeline(arguments: Namespace) -> "MathExplainPipeline":
     """The model named, or else the English one."""
     from ..hub.loading import SHIPPED
 
-    return _pipeline(arguments.model or SHIPPED["en"], _device(arguments.device), arguments.dtype)
+    return _pipeline(arguments.model or SHIPPED["en"], _device(arguments.device), arguments.dtype, arguments.backend)
 
 
 def make_solver(arguments: Namespace) -> "MathExplainPipeline | PipelineByScript":
@@ -58,7 +60,9 @@ def make_solver(arguments: Namespace) -> "MathExplainPipeline | PipelineByScript
 
     if arguments.model:
         return make_pipeline(arguments)
-    return PipelineByScript(partial(_pipeline, device=_device(arguments.device), dtype=arguments.dtype))
+    return PipelineByScript(
+        partial(_pipeline, device=_device(arguments.device), dtype=arguments.dtype, backend=arguments.backend)
+    )
 
 
 def read_options(arguments: Namespace) -> ReadOptions:

@@ -1,15 +1,20 @@
 """Many texts through a model: limits first, then batches of like length, with the order kept."""
 
+import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any
 
 import torch
 
+from ..configuration_shared import SolverConfig
 from ..modeling_shared import SolverModel
 from ..processing_eptx import EPTXProcessor
 from ..reading.quantities import read_quantities
-from ..records import Explanations, Prediction, Reading, Tokens
+from ..reading.written_maths import read_written_maths
+from ..records import Explanations, Prediction, Proposal, Reading, Tokens
+from .backends import encoder_runner
 from .limits import MAX_CHARACTERS, SURROGATE, refusal
 
 BATCH_SIZE = 64
@@ -21,6 +26,18 @@ def _read(processor: EPTXProcessor, text: str) -> Reading:
         quantities = read_quantities(text) if len(text) <= _MOST_CHARACTERS_READ else []
         return Reading(text, tuple(quantities), Tokens([], [], []), [])
     return processor.read(text)
+
+
+def _without_model(reading: Reading, config: SolverConfig, is_explained: bool) -> Prediction:
+    """Written maths needs no model, and a refused text gets none. Any other text's prediction is still empty."""
+    maths = read_written_maths(reading.text) if reading.tokens.ids and not is_explained else None
+    if not maths:
+        return Prediction(reading, [], message=refusal(reading, config))
+    asked = [math.inf if index in maths.asked else -math.inf for index in range(len(maths.names))]
+    proposal = Proposal(maths.system, (), {"text": 0.0})
+    return Prediction(
+        replace(reading, doubts=()), [proposal], asked_logits=asked, names=maths.names, is_written_maths=True
+    )
 
 
 def _run_batches(
@@ -42,20 +59,27 @@ def predict(
     texts: Sequence[str],
     explanations: Sequence[Explanations | None] | None = None,
     batch_size: int = BATCH_SIZE,
+    backend: str | None = None,
     **options: Any,
 ) -> list[Prediction]:
     processor = model.processor
     readings = [_read(processor, text) for text in texts]
-    predictions = [Prediction(reading, [], message=refusal(reading, model.config)) for reading in readings]
-    order = sorted(
-        (row for row, each in enumerate(predictions) if not each.message), key=lambda row: len(readings[row].offsets)
-    )
+    predictions = [
+        _without_model(reading, model.config, is_explained=bool(explanations and explanations[row]))
+        for row, reading in enumerate(readings)
+    ]
+    waiting = [row for row, each in enumerate(predictions) if not (each.message or each.is_written_maths)]
+    order = sorted(waiting, key=lambda row: len(readings[row].offsets))
     # The longest go first, so that two workers end together.
     batches = [order[start : start + batch_size] for start in range(0, len(order), batch_size)][::-1]
 
+    runner = encoder_runner(model, backend) if batches else None
+
     def generate(rows: list[int]) -> list[Prediction]:
         given = [explanations[row] for row in rows] if explanations else None
-        return model.generate(**processor([readings[row] for row in rows]), explanations=given, **options)
+        return model.generate(
+            **processor([readings[row] for row in rows]), explanations=given, runner=runner, **options
+        )
 
     for rows, found in zip(batches, _run_batches(generate, batches, model.device), strict=True):
         for row, prediction in zip(rows, found, strict=True):

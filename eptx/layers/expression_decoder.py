@@ -16,9 +16,8 @@ from .backbones import DecoderBody
 from .coverage import Coverage
 from .inputs import pad
 from .operands import MAX_CANDIDATE_TOKENS, TRIMS, OperandTable
-from .products import NativeGELU
 from .seats import Seats
-from .transformer import Context, TransformerDecoder, normalised, position_encoding
+from .transformer import Context, NativeGELU, TransformerDecoder, normalised, position_encoding
 
 IGNORE = -100
 _QUESTION_TOKENS = 10

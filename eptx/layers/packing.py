@@ -10,7 +10,6 @@ from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
 
 from .inputs import TokenBatch
-from .products import spare_rows
 
 PACKED_ATTENTION = "eptx_packed"
 _CACHED_TOKENS = 1280  # beyond about this many at once, the activations leave a CPU's cache
@@ -41,14 +40,12 @@ AttentionMaskInterface.register(PACKED_ATTENTION, sdpa_mask)
 
 def _groups(lengths: list[int]) -> list[list[int]]:
     """Rows by length, in groups that fit a CPU's cache."""
-    # Training has more to do once a group, such as adding up gradients, so larger groups pay.
-    limit = _CACHED_TOKENS * (2 if torch.is_grad_enabled() else 1)
     groups: list[list[int]] = []
     room = 0
     for row in sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True):
         if lengths[row] > room:
             groups.append([])
-            room = limit
+            room = _CACHED_TOKENS
         groups[-1].append(row)
         room -= lengths[row]
     return groups
@@ -56,10 +53,6 @@ def _groups(lengths: list[int]) -> list[list[int]]:
 
 def _encode_together(encoder: PreTrainedModel, sequences: list[Tensor]) -> tuple[Tensor, ...]:
     """Each (length,) -> (length, hidden)"""
-    count, spare = len(sequences), spare_rows(sum(map(len, sequences)))
-    # One filler gives the encoder's GELU few shapes, and saves each `OneDNNLinear` a padded copy of its input.
-    if spare and count > 1 and not torch.is_grad_enabled():
-        sequences = [*sequences, sequences[0].new_zeros(spare)]
     lengths, ids = list(map(len, sequences)), torch.cat(sequences)[None]
     states = encoder(
         input_ids=ids,
@@ -67,7 +60,7 @@ def _encode_together(encoder: PreTrainedModel, sequences: list[Tensor]) -> tuple
         token_type_ids=torch.zeros_like(ids),
         runs=[(len(list(alike)), length) for length, alike in groupby(lengths)],
     ).last_hidden_state
-    return states.squeeze(0).split(lengths)[:count]
+    return states.squeeze(0).split(lengths)
 
 
 def encode_packed(encoder: PreTrainedModel, tokens: TokenBatch) -> Tensor:

@@ -10,7 +10,6 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ..configuration_shared import SolverConfig
-from .products import NativeGELU
 from .seats import Seats
 
 KeysAndValues = tuple[Tensor, Tensor]  # each (rows, heads, length, head_size)
@@ -87,6 +86,13 @@ class ThriftyDropout(nn.Dropout):
         bits = torch.empty(inputs.numel() // 4 + 1, dtype=torch.int64).random_(-(2**63), None)
         draws = bits.view(torch.int16)[: inputs.numel()].view(inputs.shape)
         return inputs * (draws >= int(self.p * 2**16) - 2**15).to(inputs.dtype).div_(1 - self.p)
+
+
+class NativeGELU(nn.GELU):
+    """oneDNN keeps a kernel for each shape, and a search's keep changing. Torch hands it only contiguous inputs."""
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return F.gelu(inputs) if self.training else F.gelu(inputs.transpose(0, -1)).transpose(0, -1)
 
 
 class Attention(nn.Module):

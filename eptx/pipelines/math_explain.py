@@ -45,9 +45,11 @@ class MathExplainPipeline(Pipeline):
     # The model brings its own processor.
     _load_processor = _load_tokenizer = _load_image_processor = _load_video_processor = _load_feature_extractor = False
 
-    def __init__(self, model: SolverModel, **kwargs: Any) -> None:
+    def __init__(self, model: SolverModel, backend: str | None = None, **kwargs: Any) -> None:
         if not isinstance(model, SolverModel):
             raise ValueError(f"math-explain needs an EPT-X or N-EPT model, not {type(model).__name__}")
+        model.config.check_backend(backend or model.config.backend)
+        self.backend = backend
         if kwargs.get("processor"):
             model.processor = kwargs["processor"]
         if kwargs.get("device") is None and not getattr(model, "hf_device_map", None):
@@ -89,7 +91,7 @@ class MathExplainPipeline(Pipeline):
     def _forward(self, input_tensors: Any, **options: Any) -> list[Prediction]:
         texts, explanations = zip(*input_tensors, strict=True)
         with self.device_placement():
-            return predict(self.model, texts, explanations, **options)
+            return predict(self.model, texts, explanations, backend=self.backend, **options)
 
     def postprocess(self, model_outputs: Any, **unused: Any) -> Result:
         return to_result(judge(model_outputs, self.model.config))

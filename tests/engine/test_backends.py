@@ -1,0 +1,36 @@
+import pytest
+import torch
+from support import LATE, TEXTS, tiny_model
+from transformers import pipeline
+
+from eptx.engine.backends import encoder_runner
+
+
+@torch.no_grad()
+def encoded(model, texts, backend):
+    tokens = model.processor(texts)["tokens"]
+    return model.encode(tokens, encoder_runner(model, backend))[tokens.mask]
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta"])
+def test_int8_is_close_to_float32_and_follows_the_weights(kind):
+    model = tiny_model(kind=kind, **LATE | {"pack_sequences": False, "word_skip": 0.0})
+    for _ in range(2):
+        for weight in model.encoder.encoder.parameters():
+            torch.nn.init.normal_(weight, std=0.3)
+        rounded, plain = (encoded(model, TEXTS, each) for each in ("onnx-int8", "torch"))
+        assert torch.cosine_similarity(rounded, plain).min() > 0.995 and not torch.equal(rounded, plain)
+
+
+def test_a_text_is_encoded_alike_in_any_batch(trained):
+    alone = encoded(trained, TEXTS[:1], "onnx-int8")
+    assert torch.equal(alone, encoded(trained, TEXTS, "onnx-int8")[: len(alone)])
+
+
+def test_the_pipeline_takes_a_backend_by_name(trained):
+    results = pipeline("math-explain", model=trained, backend="onnx-int8")(TEXTS)
+    assert [each["answers"] for each in results] == [[7], [48], [9], ["Bo"]]
+    with pytest.raises(ValueError, match="torch, onnx-int8"):
+        pipeline("math-explain", model=trained, backend="tensorrt")
+    with pytest.raises(ValueError, match="BERT"):
+        pipeline("math-explain", model=tiny_model(kind="distilbert"), backend="onnx-int8")
