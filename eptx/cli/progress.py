@@ -24,20 +24,22 @@ class Progress:
         self._stdout, self._stderr = Listener(sys.stdout), Listener(sys.stderr)
         self._console = Console(file=self._stdout, highlight=False)  # type: ignore[arg-type]
         self._statuses: Counter[str] = Counter()
-        self._disagreements = 0
+        self._disagreements: Counter[str] = Counter()
 
     def _show(self, row: Row, result: Result) -> None:
-        agreement = agrees(result, row.expected)
+        agreement = agrees(result, row.expected, row.text)
         if self._as_json:
             self._stdout.write(json.dumps(result if agreement is None else result | {"agrees": agreement}) + "\n")
         elif not self._output:
             if self._statuses:
                 self._console.rule(style="dim")
             check = f"Disagrees with the file's answer, {row.expected}" if agreement is False else None
+            if check and result["status"] == "unsure":
+                check += ", but this answer is unsure"
             self._console.print(render(row.text, result, check))
         self._statuses[result["status"]] += 1
         if agreement is False:
-            self._disagreements += 1
+            self._disagreements[result["status"]] += 1
 
     def follow(self, solved: Iterable[tuple[Row, Result]]) -> Iterator[tuple[Row, Result]]:
         """Prints each result on its way through. If nobody reads them any more, only an output file keeps it going."""
@@ -57,7 +59,8 @@ class Progress:
             return
         counts = [f"{number} {status}" for status, number in sorted(self._statuses.items())]
         if self._disagreements:
-            counts.append(f"{self._disagreements} disagree with the file's answer")
+            unsure = f" ({self._disagreements['unsure']} of them unsure)" if self._disagreements["unsure"] else ""
+            counts.append(f"{self._disagreements.total()} disagree with the file's answer{unsure}")
         summary = f"{self._count} problem{'s' if self._count > 1 else ''}: {', '.join(counts)}"
         if self._output:
             summary += f"; written to {self._output}"

@@ -35,6 +35,7 @@ _NO_CLOCK_WORD = re.compile(
 )
 _NO_CLOCK_AFTER = re.compile(r" ?(?:scale|ratio|model|map|min|sec|hours? long|per\b|/|= ?\w+ ?:|: ?\d)")
 _NO_CLOCK_BEFORE = re.compile(r"(?:\b(?:in|takes?|took|lasts?|lasted)|\d ?:|: ?\w+ ?=) ?$")
+_EVENT_BEFORE = re.compile(r"\b(?:start|beg[ia]n|end|finish|leav|left|arriv|depart|open|clos)\w*(?: \w+){0,2} at $")
 _CLOCK_BEFORE = re.compile(r"\b(?:at|until|till|since|before|after|from) $")
 
 
@@ -58,6 +59,9 @@ def _is_clock(match: re.Match[str], text: Rewritten) -> bool:
     if match["separator"] == ":":
         was_worded = ":" not in text.original[slice(*text.to_original(*match.span()))]
         return was_worded or bool(match["part_of_day"]) or _is_bare_clock(match)
+    if match["separator"] and _EVENT_BEFORE.search(before(match, 60)):  # "it starts at 9.30 and lasts an hour"
+        asks_time = re.search(r"\b(?:minutes|hours?|what time|how long|when)\b", before(match, 200) + after(match, 200))
+        return bool(match["part_of_day"] or (asks_time and re.match(r"[.,?]|$| and\b", after(match))))
     # "sold 7 in the morning" is a count.
     return bool(match["part_of_day"] and re.search(r"\b(?:at|until|till) $", before(match)))
 

@@ -80,14 +80,15 @@ def _scientific(match: re.Match[str]) -> str | None:
 
 
 def _power(match: re.Match[str]) -> str | None:
-    base, exponent = value_of(match["base"]), exponent_value(match["exponent"])
+    base = value_of(match["base"])
+    exponent = {" squared": 2, " cubed": 3}.get(match["exponent"].lower()) or exponent_value(match["exponent"])
     if base == 0 or abs(exponent) * len(match["base"]) > 4 * MAX_DIGITS:
         return None
     return _shown(base**exponent)
 
 
 def _root(match: re.Match[str]) -> str | None:
-    degree = {"∛": 3, "∜": 4}.get(match["sign"], 2)
+    degree = 3 if re.search("∛|cube", match["sign"].lower()) else 4 if match["sign"] == "∜" else 2
     value = value_of(match["bare"] or match["bracketed"])
     root = Fraction(round(value.numerator ** (1 / degree)), round(value.denominator ** (1 / degree)))
     return _shown(root) if root**degree == value else None
@@ -116,7 +117,7 @@ def _abbreviated(match: re.Match[str]) -> str | None:
         if scale == "M":
             is_scale &= bool(re.match(r" (?:people|dollars|euros|[a-z]{3,}s)\b", after(match)))
     else:
-        is_scale = scale.lower() in ("bn", "mn")
+        is_scale = scale.lower() in ("bn", "mn") or (scale == "mil" and not after(match).startswith((" of", " thick")))
     return _shown(value_of(match["digits"]) * _ABBREVIATIONS[scale.lower()]) if is_scale else None
 
 
@@ -264,6 +265,19 @@ NOTATIONS = (
         rf"[\^*⁻{SUPERSCRIPTS}]", rf"(?<![\w.^√])(?<!\d,)(?<!\^[ -])(?<!\*\*)(?P<base>{_DIGITS}){_EXPONENT}", _power
     ),
     notation(
+        "squared|cubed|the power",
+        rf"{_START}(?<![-−^])(?<!minus )(?<!negative )(?<!power of )(?P<base>{_DIGITS})"
+        rf"(?P<exponent> squared| cubed| (?:raised )?to the power (?:of )?\d{{1,3}}{_END})"
+        rf"(?! (?:{_MEASURE}|[ck]?m\b|units|to the|squared|cubed))",
+        _power,
+    ),
+    notation(
+        "root of",
+        rf"\b(?P<sign>(?:the )?(?:square|cube) root of) (?:(?P<bare>{_DIGITS})|\((?P<bracketed>{_DIGITS})\))"
+        r"(?![\w/%]| (?:more|less|times|\d|hundred|thousand|million|and a))",
+        _root,
+    ),
+    notation(
         "[√∛∜]|sqrt",
         r"(?<![\w)])(?<!\d )(?P<sign>[√∛∜]|sqrt) ?"
         rf"(?:(?P<bare>{_DIGITS})(?![a-z]|/\d)|\((?P<bracketed>{_DIGITS})\)(?!\d))",
@@ -308,6 +322,19 @@ NOTATIONS = (
         rf"(?<=\d)(?:[^\S\n]{{2,9}}| & |(?: and |-)(?={VULGAR}))"
         rf"(?=(?P<top>\d{{1,3}})[/⁄](?P<bottom>\d{{1,3}}){_END}|{VULGAR})",
         lambda match: " " if not match["top"] or int(match["top"]) < int(match["bottom"]) else None,
+    ),
+    notation("-and-", r"(?<=\w)(?<!time)-and-(?=(?:a|one|two|three)-(?:half|third|quarter))", " and "),
+    notation("and a-", r"(?<= and )a-(?=half|third|quarter)", "a "),
+    notation(
+        r"\d over \d",
+        rf"{_START}(?P<top>\d{{1,3}}) over (?P<bottom>[1-9]\d{{0,2}})(?= of\b)",
+        _spaced_fraction,
+    ),
+    notation(
+        r"(?:dollar|pound|euro)s? (?:twen|thir|for|fif|six|seven|eigh|nine)ty",
+        rf"\b(?P<whole>{english.BELOW_100}|a) (?P<unit>dollar|pound|euro)s?(?P<joint> )"
+        rf"(?P<cents>{english.BELOW_100})(?=[.,?]|$| (?:each|for|per)\b)",
+        _money,
     ),
     notation(
         r"cents?\b|¢|pence|\dp\b|pais[ae]",

@@ -29,7 +29,8 @@ _ENGLISH_FRAME = (
     r"|(?:give|write|express|leave) (?:your|the) answer|show (?:all )?(?:your|the) (?:work|working|steps)|step by step"
     r"|(?:as|to|into) an? (?:decimal|(?:simplified |improper )?fraction|mixed number)"
     r"|in (?:its )?(?:simplest form|lowest terms)|(?:by|using|use) (?:substitution|elimination|factori?s?ing|long \w+)"
-    r"|without (?:using )?a calculator|simultaneously|if|when|where|given(?: that)?|suppose|let|then|so|for|such that"
+    r"|without (?:using )?a calculator|simultaneously|if|when|where|given"
+    r"(?: that)?|suppose|let|then|so|for|in|such that"
     r"|makes?|satisf(?:y|ies)|true|both|it|this|please|pls|thanks|thank you"
     r"|for me|only|hi|hey|hello|ok|help(?: me)?(?: with)?"
     r"|(?:can|could) you|tell me|how (?:do|would|can) (?:i|you)|question"
@@ -59,7 +60,7 @@ _FRAME = re.compile(
 )
 _BETWEEN_STATEMENTS = ("frame", "precision", "stop", "and")
 _ENDS_STATEMENT = ("end", *_BETWEEN_STATEMENTS)
-_WORKED_LITERAL = re.compile(r"[/⁄^√∛∜²³⁰¹⁴-⁹]|sqrt|frac|\*\*|\de[-+]?\d", re.IGNORECASE)
+_WORKED_LITERAL = re.compile(r"[/⁄^√∛∜²³⁰¹⁴-⁹]|sqrt|frac|squar|cube|power|\*\*|\de[-+]?\d", re.IGNORECASE)
 # In Korean workbooks 3A is a number with a hidden digit, and 1(1/2) a mixed number.
 _KOREAN_PUZZLE = re.compile(r"\d[A-Z]|\d\(\d+/\d+\)")
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..answering.results import Result, format_answers
-from .marking import agrees
+from .marking import check
 from .sheet import Column, Row, Sheet, plain
 
 
@@ -19,7 +19,7 @@ def _explanations(row: Row, result: Result) -> str:
 
 
 def _check(row: Row, result: Result) -> str:
-    return {True: "agrees", False: "disagrees", None: ""}[agrees(result, row.expected)]
+    return check(result, row.expected, row.text)
 
 
 def _unused(name: str, sheet: Sheet) -> str:
@@ -37,5 +37,5 @@ def added_columns(sheet: Sheet) -> list[Column]:
         Column("message", lambda row, result: result["message"] or "", width=40),
     ]
     if sheet.has_answers:
-        columns.append(Column("check", _check))
+        columns.append(Column("check", _check, width=18))
     return [column._replace(name=_unused(column.name, sheet)) for column in columns]

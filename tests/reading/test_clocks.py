@@ -18,6 +18,11 @@ def test_a_time_is_its_minutes(typed):
     assert (quantity.text, quantity.value, quantity.clock) == (typed, 60 * hour + minute, True)
 
 
+def test_a_point_makes_a_time_where_something_starts_or_ends():
+    quantities = read_quantities("It starts at 9.30 and ends at 11.15. How many minutes is that, at 2.50 a ticket?")
+    assert [each.value for each in quantities] == [570, 675, 2.5]
+
+
 @pytest.mark.parametrize(
     ("text", "hours"), [("from 9 to 11 am", [9, 11]), ("from 11 to 2 pm", [11, 14]), ("1:30-3 pm", [13.5, 15])]
 )

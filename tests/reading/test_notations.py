@@ -31,6 +31,9 @@ REWRITTEN = [
     (r"$\sqrt{81}$, $2^{10}$, $30^\circ$, $\boxed{7}$", "9, 1024, 30°, 7", "9 1024 30 7"),
     ("**45**, *17*, __3__, `8`, <b>9</b>, $**6**", "45, 17, 3, 8, 9, $6", "45 17 3 8 9 6"),
     ("It was minus 8, then hit minus twelve degrees", "It was -8, then hit -12 degrees", "-8 -12"),
+    ("4 squared, 2 to the power of 5, the square root of 81 cm", "16, 32, 9 cm", "16 32 9"),
+    ("one-and-a-half cups, 3 over 4 of it", "one and a half cups, 3/4 of it", "1.5 3/4"),
+    ("a dollar fifty each for 5 mil people", "$1.50 each for 5000000 people", "1.5 5e6"),
     ("１２．５ or 1\u200b200", "12.5 or 1200", "12.5 1200"),
 ]  # fmt: skip
 ORDINARY = {

@@ -33,7 +33,7 @@ def english(number):
 
 
 def korean(number):
-    for size, name in ((10**4, "만"), (1000, "천"), (100, "백"), (10, "십")):
+    for size, name in ((10**8, "억"), (10**4, "만"), (1000, "천"), (100, "백"), (10, "십")):
         if number >= size:
             return (korean(number // size) if number >= 2 * size else "") + name + korean(number % size)
     return " 일이삼사오육칠팔구"[number].strip()
