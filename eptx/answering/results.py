@@ -8,6 +8,7 @@ from ..algebra.infix import format_value, in_reading_order, to_infix
 from ..algebra.nonlinear import Value
 from ..algebra.system import Constant, Leaf, Number, System, Unknown, leaves
 from ..reading.quantities import Quantity
+from .advice import with_advice
 from .verdict import Verdict
 
 Result = dict[str, Any]
@@ -88,7 +89,7 @@ def to_result(verdict: Verdict) -> Result:
             for index, value in enumerate(values)
         ],
         "equations": [to_infix(in_reading_order(equation), name) for equation in system.equations],
-        "message": verdict.message,
+        "message": with_advice(verdict.message, reading.text),
     }
 
 

@@ -155,7 +155,7 @@ class Generation:
         for row, each in enumerate(predictions):
             shared = len(each.reading.tokens.ids) if self.config.fusion == "joint" else 0
             if len(recombined[row].ids) + shared > limit:
-                each.message = f"the explanations are longer than the {limit - shared} tokens that the model reads"
+                each.message = "the explanations are longer than the model reads: shorten them"
                 blank = Explanations((None,) * len(each.reading.quantities), ("",) * self.counts[row])
                 recombined[row] = parts.processor.recombine(each.reading, blank)
         others = [] if alone else [name for name in ("text", "explanations") if weights.get(name) and name != view]

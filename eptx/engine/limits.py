@@ -52,7 +52,8 @@ def refusal(reading: Reading, config: SolverConfig) -> str | None:
     if config.language and (fault := _language_fault(text, config.language)):
         return fault
     if len(reading.tokens.ids) > config.max_text_tokens:
-        return f"the text is too long: {len(reading.tokens.ids)} tokens, and the limit is {config.max_text_tokens}"
+        fitting = len(text) * config.max_text_tokens // len(reading.tokens.ids)  # nobody can count tokens by eye
+        return f"the text is too long: {len(text)} characters, and the model reads about {fitting} of them"
     if len(reading.quantities) > config.max_numbers:
         return f"the text has too many numbers: {len(reading.quantities)}, and the limit is {config.max_numbers}"
     if re.search(rf"\d{{{MAX_DIGITS + 1}}}", text):

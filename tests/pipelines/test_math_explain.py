@@ -57,7 +57,7 @@ def test_batches_on_two_threads_keep_their_order_and_torchs_setting(solve):
     [
         ("", "empty"),
         ("?!", "empty"),
-        ("pens " * 300 + "7", "tokens"),
+        ("pens " * 300 + "7", "too long"),
         ("7 pens " * 2000, "characters"),
         ("add " + "7 " * 30, "too many numbers"),
         ("add " + "7" * 200, "digits"),
