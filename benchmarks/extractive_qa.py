@@ -1,9 +1,9 @@
 """Held-out English noun problems, against an extractive question-answering model: python benchmarks/extractive_qa.py"""
 
+import time
 import re
 
 import torch
-from speed import timed
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer, pipeline
 
 from eptx.datasets_scripts import load_problems

@@ -33,7 +33,6 @@ class EPTXConfig(SolverConfig):
     settled_chance: float | None = None
     verifier_layers: int = 0
     name_steps: bool = False
-    learn_to_decline: bool = False
     text_loss_weight: float = 0.0
     explanations_loss_weight: float = 0.0
     phrase_loss_weight: float = 1.0

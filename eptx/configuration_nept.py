@@ -10,4 +10,5 @@ class NEPTConfig(SolverConfig):
     declares_unknowns = True
 
     noun_operators: bool = True
+    asked_loss_weight: float = 0.0
     operator_token_ids: list[list[int]] | None = None

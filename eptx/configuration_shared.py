@@ -47,6 +47,7 @@ class SolverConfig(PreTrainedConfig):
 
     encoder_config: Any = None
     format_version: int = FORMAT_VERSION
+    as_published: bool = True
     language: str | None = None
     operators: str = PAPER_OPERATORS
     constants: str = CONSTANTS
@@ -56,6 +57,7 @@ class SolverConfig(PreTrainedConfig):
     max_unknowns: int = 9
     max_steps: int = 36
     noun_operators: bool = False
+    learn_to_decline: bool = False
     decline_reasons: list[str] | None = None
     pack_sequences: bool = False
     backend: str = "torch"
@@ -71,7 +73,7 @@ class SolverConfig(PreTrainedConfig):
     sequential_operands: bool = False
     track_coverage: bool = False
     rank_from_question: bool = False
-    decoder_dropout: float = 0.1
+    decoder_dropout: float = 0.0
     label_smoothing: float = 0.01
     query_loss_weight: float = 1.0
 
@@ -88,8 +90,8 @@ class SolverConfig(PreTrainedConfig):
         if isinstance(self.format_version, int) and self.format_version > FORMAT_VERSION:
             raise ValueError(f"this model has format version {self.format_version}: upgrade eptx to load it")
         _check_values(self)
-        if self.format_version == 1:  # it listed neither, and its weights have their rows in this order
-            self.operators, self.decline_reasons, self.format_version = PAPER_OPERATORS, [*_FORMAT_1_REASONS], 2
+        if self.format_version == 1:
+            self._migrate_from_format_1()
         if self.decline_reasons is None:
             self.decline_reasons = list(DECLINE_REASONS)
         symbols = self.operators.split()
@@ -106,6 +108,12 @@ class SolverConfig(PreTrainedConfig):
             raise ValueError(f"attention_heads must divide the attention's size, {self.attention_size or size}")
         if self.word_skip and getattr(self.encoder_config, "embedding_size", size) != size:
             raise ValueError("word_skip needs word embeddings as wide as the encoder")
+
+    def _migrate_from_format_1(self) -> None:
+        """It listed no operators or reasons, and its weights have their rows in this order."""
+        self.operators, self.decline_reasons = PAPER_OPERATORS, list(_FORMAT_1_REASONS)
+        self.as_published = False
+        self.format_version = 2
 
     def check_backend(self, backend: str) -> None:
         if backend not in BACKENDS:

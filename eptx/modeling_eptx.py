@@ -85,9 +85,7 @@ class EPTXModel(SolverModel):
         """The paper's three losses (count of unknowns, explanations, equations), and any that the config adds."""
         heads = self.count_head, self.asked_head, self.decline_head
         parts = Losses(self.config, self._views(), self._prompter(), self.expression_decoder, *heads)
-        summed = parts.summed(tokens.to(self.device), readings, labels)
-        losses = {name: loss / len(labels) for name, loss in summed.items()}
-        return SolverOutput(loss=torch.stack(list(losses.values())).sum(), losses=losses)
+        return SolverOutput.of(parts.summed(tokens.to(self.device), readings, labels), len(labels))
 
     @torch.inference_mode()
     def generate(

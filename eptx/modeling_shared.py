@@ -1,7 +1,7 @@
 """What EPT-X and N-EPT share: an encoder, and an expression decoder to train, search and score with."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import torch
@@ -25,6 +25,11 @@ EncoderRunner = Callable[[PreTrainedModel, TokenBatch], Tensor]  # stands in for
 class SolverOutput(ModelOutput):
     loss: Tensor | None = None
     losses: dict[str, Tensor] | None = None  # the parts of `loss`, each a mean over the batch
+
+    @classmethod
+    def of(cls, summed: dict[str, Tensor], problems: int) -> Self:
+        losses = {name: loss / problems for name, loss in summed.items()}
+        return cls(loss=torch.stack(list(losses.values())).sum(), losses=losses)
 
 
 class SolverModel(HubMixin):
@@ -63,20 +68,25 @@ class SolverModel(HubMixin):
     def get_input_embeddings(self) -> torch.nn.Embedding:
         return self.encoder.get_input_embeddings()
 
-    def encode(self, tokens: TokenBatch, runner: EncoderRunner | None = None) -> Tensor:
-        """(batch, length, hidden), scaled alike whatever the encoder."""
+    def raw_states(self, tokens: TokenBatch, runner: EncoderRunner | None = None) -> Tensor:
+        """(batch, length, hidden)"""
         is_joint = tokens.segments is not None
+        if self.config.as_published or getattr(self.encoder.config, "type_vocab_size", 0) < 2:
+            tokens = replace(tokens, segments=None)
         if runner:
-            states = runner(self.encoder, tokens)
-        elif self.config.pack_sequences and tokens.input_ids.is_cpu and not is_joint:
-            states = encode_packed(self.encoder, tokens)
-        else:
-            has_segments = is_joint and getattr(self.encoder.config, "type_vocab_size", 0) > 1
-            segments = {"token_type_ids": tokens.segments} if has_segments else {}
-            states = self.encoder(input_ids=tokens.input_ids, attention_mask=tokens.mask, **segments).last_hidden_state
+            return runner(self.encoder, tokens)
+        if self.config.pack_sequences and tokens.input_ids.is_cpu and not is_joint:
+            return encode_packed(self.encoder, tokens)
+        segments = {} if tokens.segments is None else {"token_type_ids": tokens.segments}
+        return self.encoder(input_ids=tokens.input_ids, attention_mask=tokens.mask, **segments).last_hidden_state
+
+    def scaled(self, states: Tensor, tokens: TokenBatch) -> Tensor:
+        """`raw_states`, scaled alike whatever the encoder."""
         if self.config.word_skip:
             # A sentence encoder all but merges opposites such as "more" and "fewer"; their embeddings still differ.
-            states = normalised(states) + self.config.word_skip * normalised(
-                self.get_input_embeddings()(tokens.input_ids)
-            )
+            words = self.get_input_embeddings()(tokens.input_ids)
+            states = normalised(states) + self.config.word_skip * normalised(words)
         return normalised(states)
+
+    def encode(self, tokens: TokenBatch, runner: EncoderRunner | None = None) -> Tensor:
+        return self.scaled(self.raw_states(tokens, runner), tokens)

@@ -29,15 +29,20 @@ class ProblemBatch(dict[str, Any]):
 
 
 class EPTXProcessor(ProcessorMixin):
-    """The templates recombine explanations into a problem; the defaults are the paper's."""
+    """The templates recombine explanations into a problem; the defaults are the paper's.
+
+    `instruction` stands before each text.
+    """
 
     def __init__(
         self,
         tokenizer: PreTrainedTokenizerBase,
-        number_template: str = "{phrase} is a number {value}.",
+        number_template: str = "{phrase} is a number {text}.",
         unknown_template: str = "What is {phrase}?",
+        instruction: str = "",
         **kwargs: Any,
     ) -> None:
+        self.instruction = instruction
         self.number_template = number_template
         self.unknown_template = unknown_template
         self.auto_map = {"AutoProcessor": "processing_eptx.EPTXProcessor"}  # for a load without `import eptx`
@@ -66,7 +71,9 @@ class EPTXProcessor(ProcessorMixin):
             quantities = problem.quantities
         elif tuple(quantities) != problem.quantities:
             plain = PlainText(text, (), [(each.start, each.end) for each in quantities])
-        ids, offsets = self._tokenize(plain.text)
+        ids, offsets = self._tokenize(self.instruction + plain.text)
+        if shift := len(self.instruction):
+            offsets = [(start - shift, end - shift) if start >= shift else (0, 0) for start, end in offsets]
         spans = [_token_span(offsets, *span) for span in plain.spans]
         if plain.rewrites:
             offsets = [plain.to_original(start, end) if start < end else (0, 0) for start, end in offsets]
@@ -76,14 +83,17 @@ class EPTXProcessor(ProcessorMixin):
         """The problem as its explanations tell it. A number is marked at its value, an unknown at "what"."""
         text = ""
         marks: list[Span] = []
-        before, _, after = self.number_template.partition("{value}")
+        as_typed = "{text}" in self.number_template
+        before, _, after = self.number_template.partition("{text}" if as_typed else "{value}")
+        # The paper's authors average a number's own tokens with the word "number" before them.
+        lead = len("number ") if as_typed and before.endswith("number ") else 0
         for quantity, phrase in zip(reading.quantities, explanations.numbers, strict=True):
             if not phrase:
                 marks.append((0, 0))
                 continue
             text += before.replace("{phrase}", phrase)
-            value = quantity.text if quantity.clock else format_value(quantity.value)
-            marks.append((len(text), len(text) + len(value)))
+            value = quantity.text if as_typed or quantity.clock else format_value(quantity.value)
+            marks.append((len(text) - lead, len(text) + len(value)))
             text += f"{value}{after.replace('{phrase}', phrase)} "
         for phrase in explanations.unknowns:
             marks.append((len(text), len(text) + 1))

@@ -17,7 +17,6 @@ train: [{name: pen}]
 dev: [{name: pen}]
 epochs: 500
 batch_size: 16
-group_by_length: false
 optimizer: lamb
 freeze_embeddings: true
 trainer:
@@ -29,5 +28,6 @@ trainer:
   warmup_steps: 0.02  # 10 epochs of 500
   max_grad_norm: 10.0
   eval_steps: 0.02
+  load_best_model_at_end: false  # the authors keep the last epoch
   seed: 1
 output_dir: runs/eptx-paper

@@ -70,7 +70,7 @@ TEXTS = [label["text"] for label in LABELS]
 SMALL = {
     "decoder_layers": 2, "share_decoder_layers": False, "pre_norm": True, "sequential_operands": True,
     "decoder_dropout": 0.0, "noun_operators": True, "max_steps": 12, "track_coverage": True,
-    "rank_from_question": True,
+    "rank_from_question": True, "as_published": False,
 }  # fmt: skip
 LATE = SMALL | {
     "fusion": "late", "quantity_layers": 1, "explanation_prompt": "vector", "explanation_layers": 1,

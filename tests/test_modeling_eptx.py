@@ -5,6 +5,7 @@ from transformers import AutoModel, pipeline
 
 from eptx import EPTXConfig
 from eptx.answering.verdict import judge
+from eptx.records import Role, Slot
 
 PAPER = {"max_explanation_tokens": 8, "max_steps": 12, "decoder_dropout": 0.0}
 
@@ -101,3 +102,19 @@ def test_the_processors_batch_moves_as_a_tokenizers_does(trained):
     batch = trained.processor(TEXTS, return_tensors="pt", padding=True)
     assert batch.to("meta")["tokens"].input_ids.is_meta
     assert judge(trained.generate(**batch.to("cpu"))[0], trained.config).answers == (7,)
+
+
+def test_as_published_a_prompt_is_seven_tokens_and_its_padding_is_hidden():
+    model = tiny_model(kind="electra", **PAPER)
+    inputs, prompter = model.processor(TEXTS[0]), model._prompter()
+    states = model.encode(inputs["tokens"])
+    text = model._views().text(inputs["tokens"], states, inputs["readings"], [1])
+    prompts = prompter.prompts(text, inputs["readings"], [Slot(0, Role.NUMBER, 0), Slot(0, Role.NUMBER, 1)])
+    windows = model.processor.tokenizer.batch_decode(prompts.token_ids[:, 3:-1])
+    assert windows == ["mia has 9 pens and 4 [PAD]", "9 pens and 4 caps. she"]
+    lexicon, source = prompter.source(inputs["tokens"], states)
+    ends = [
+        prompter.decoder.states(lexicon, source.read_by(prompts.owners), prompts, fed)[:, -1]
+        for fed in (prompts.token_ids, prompts.token_ids.masked_fill(~prompts.mask, 9))
+    ]
+    torch.testing.assert_close(*ends)

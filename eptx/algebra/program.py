@@ -59,12 +59,14 @@ def _operand_order(expression: Expression) -> tuple[bool, list[tuple[int, int | 
     return not isinstance(expression, Node), sorted(map(_leaf_order, leaves(expression)))
 
 
-def to_program(system: System, declare_unknowns: bool = False, reuse_results: bool = False) -> list[Step]:
+def to_program(
+    system: System, declare_unknowns: bool = False, reuse_results: bool = False, reverse: bool = False
+) -> list[Step]:
     """The steps of `system`, with the operands of `+ * =` in one order: results, unknowns, numbers, constants.
 
     Candidates are always declared by `TAR` steps. Other unknowns are declared by `VAR` steps if
     `declare_unknowns` is set (EPT), and are otherwise operands in their own right (EPT-X). With `reuse_results`
-    no step is written twice.
+    no step is written twice. `reverse` turns the operands' order round.
     """
     steps = [Step(TAR, (Position(start), Position(end))) for start, end in system.candidates]
     if declare_unknowns and not steps:
@@ -76,7 +78,7 @@ def to_program(system: System, declare_unknowns: bool = False, reuse_results: bo
             return Result(expression.index) if declared and isinstance(expression, Unknown) else expression
         children = [expression.left, expression.right]
         if expression.operator.commutative:
-            children.sort(key=_operand_order)
+            children.sort(key=_operand_order, reverse=reverse)
         step = Step(expression.operator, tuple([emit(child) for child in children]), expression.name)
         if reuse_results and step in steps:
             return Result(steps.index(step))

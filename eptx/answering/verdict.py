@@ -58,7 +58,7 @@ def ranked_proposals(prediction: Prediction, config: Calibration) -> list[Ranked
 def _asked(chances: list[float], ranked: Ranked) -> tuple[int, ...]:
     if ranked.system.candidates:
         return () if ranked.solution.candidate is None else (ranked.solution.candidate,)
-    chances = chances or [1.0] * ranked.system.unknown_count
+    chances = chances[: ranked.system.unknown_count] or [1.0] * ranked.system.unknown_count
     return tuple(index for index, chance in enumerate(chances) if chance >= min(0.5, max(chances)))
 
 

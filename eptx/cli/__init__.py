@@ -34,7 +34,7 @@ def _add_file_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_data_dir(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--data-dir", help="a copy of PEN's or Noun-MWP's repository (default: download it)")
+    parser.add_argument("--data-dir", help="a copy of a public set's repository (default: download it)")
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -1,14 +1,20 @@
-"""PEN, GSM8K, Noun-MWP, the written problems and users' label files, all with one set of features."""
+"""Public sets, the written problems and users' label files, all with one set of features."""
 
 from pathlib import Path
 
 import datasets
 
-from . import gsm8k, noun_mwp, pen, written
+from . import gsm8k, mwp_korean, noun_mwp, pen, written
 from .labels import LabelError, read_labels
 from .problem import FEATURES, Problem
 
-NAMES = (*gsm8k.SPLIT_SETS, *pen.SPLIT_SETS, *noun_mwp.SPLIT_SETS, *written.SETS)
+_PUBLIC = (
+    dict.fromkeys(pen.SPLIT_SETS, pen.Pen)
+    | dict.fromkeys(gsm8k.SPLIT_SETS, gsm8k.Gsm8k)
+    | dict.fromkeys(noun_mwp.SPLIT_SETS, noun_mwp.NounMwp)
+    | dict.fromkeys(mwp_korean.SPLIT_SETS, mwp_korean.MwpKorean)
+)
+NAMES = (*_PUBLIC, *written.SETS)
 
 
 def load_dataset(name: str | Path, data_dir: str | Path | None = None) -> datasets.DatasetDict:
@@ -17,12 +23,8 @@ def load_dataset(name: str | Path, data_dir: str | Path | None = None) -> datase
     The public sets are downloaded from their repositories unless `data_dir` is a copy of one.
     """
     name = str(name)
-    if name in gsm8k.SPLIT_SETS:
-        return gsm8k.Gsm8k(name, data_dir).load()
-    if name in pen.SPLIT_SETS:
-        return pen.Pen(name, data_dir).load()
-    if name in noun_mwp.SPLIT_SETS:
-        return noun_mwp.NounMwp(name, data_dir).load()
+    if name in _PUBLIC:
+        return _PUBLIC[name](name, data_dir).load()
     if name in written.SETS:
         return written.Written(name).load()
     if not Path(name).is_file():

@@ -1,9 +1,10 @@
 """PEN, with its marks aligned to our own reader by span."""
 
 import json
+import logging
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from ..records import Explanations
 from .builder import UpstreamBuilder
 from .problem import Problem
 
+logger = logging.getLogger(__name__)
 SPLIT_SETS = {"pen": ("train", "dev", "test"), "draw": ("train", "dev", "test")} | {
     f"{corpus}-fold{fold}": ("train", "test") for corpus in ("alg514", "mawps") for fold in range(5)
 }
@@ -33,7 +35,7 @@ def _marks(record: Mapping[str, Any], quantities: Sequence[Quantity]) -> dict[st
             Number(index)
             for index, each in enumerate(quantities)
             if any(start < each.end and each.start < end for start, end in spans)
-            and math.isclose(each.value, value, rel_tol=1e-9)
+            and math.isclose(each.value, value, rel_tol=1e-4)  # a mark may be rounded
         ]
         fresh = [match for match in matches if match not in marks.values()]
         marks[number["key"]] = (fresh or matches or [Constant(value)])[0]
@@ -41,7 +43,8 @@ def _marks(record: Mapping[str, Any], quantities: Sequence[Quantity]) -> dict[st
 
 
 def _tidy(phrase: str | None) -> str | None:
-    return (phrase or "").strip() or None
+    phrase = (phrase or "").strip()
+    return None if phrase in ("", "skip") else phrase
 
 
 def parse_record(record: Mapping[str, Any]) -> Problem:
@@ -59,9 +62,12 @@ def parse_record(record: Mapping[str, Any]) -> Problem:
             names.append(name)
         return Unknown(names.index(name))
 
-    equations = tuple(parse_equation(equation, resolve) for equation in record["equations"])
+    # Any token that starts with a letter is a name, such as x', so the parser is given each in braces.
+    braced = (re.sub(r"(?<!\S)[^\W\d]\S*", r"{\g<0>}", each) for each in record["equations"])
+    equations = tuple(parse_equation(each, lambda token: resolve(token[1:-1])) for each in braced)
     keys = {mark.index: key for key, mark in marks.items() if isinstance(mark, Number)}
-    workers = sorted(record["explanations"], key=lambda worker: worker != record.get("worker_for_train"))
+    trained_on = record.get("worker_for_train") or next(reversed(record["explanations"]), None)
+    workers = sorted(record["explanations"], key=lambda worker: worker != trained_on)
     phrase_sets = [record["explanations"][worker] for worker in workers]
     unread_references = (
         tuple(filter(None, (_tidy(phrases.get(key)) for phrases in phrase_sets)))
@@ -82,11 +88,21 @@ def parse_record(record: Mapping[str, Any]) -> Problem:
             for phrases in phrase_sets
         ),
         tuple(filter(None, unread_references)),
-        tuple(tuple(str(root[name]) for name in names) for root in record["answers"] if root.get("_selected")),
+        tuple(tuple(str(root.get(name, "")) for name in names) for root in record["answers"] if root.get("_selected")),
         asked=(0,) if len(names) == 1 else (),
         aligned=not unread,
         model_labelled=workers == ["model"],
     )
+
+
+def _parse_all(records: Mapping[str, Any], ids: Sequence[str], split: str) -> Iterator[Problem]:
+    if absent := [key for key in ids if key not in records]:
+        logger.warning("PEN %s: dropped ids that the file lacks: %s", split, " ".join(absent))
+    for key in filter(records.__contains__, ids):
+        try:
+            yield parse_record(records[key])
+        except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+            logger.warning("PEN %s: dropped %s, which can't be read (%r)", split, key, error)
 
 
 class Pen(UpstreamBuilder):
@@ -102,10 +118,5 @@ class Pen(UpstreamBuilder):
     def _split_generators(self, dl_manager: datasets.DownloadManager) -> list[datasets.SplitGenerator]:
         files = self._read_files(dl_manager)
         records = {record["_id"]: record for record in json.loads(files.pop("records"))}
-        # Repeated ids stay, as in the papers' per-corpus tables; ids that the file lacks can't.
-        return self._splits(
-            {
-                split: [parse_record(records[key]) for key in ids.split() if key in records]
-                for split, ids in files.items()
-            }
-        )
+        # Repeated ids stay, as in the papers' per-corpus tables.
+        return self._splits({split: list(_parse_all(records, ids.split(), split)) for split, ids in files.items()})

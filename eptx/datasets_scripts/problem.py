@@ -47,7 +47,7 @@ class Problem:
     system: System | None = None
     explanations: tuple[Explanations, ...] = ()  # one set a labeller; phase 1 trains on the first
     unread_explanations: tuple[tuple[str, ...], ...] = ()  # references for marks that are no quantity to our reader
-    roots: tuple[tuple[str, ...], ...] = ()  # the expected values of the unknowns
+    roots: tuple[tuple[str, ...], ...] = ()  # the expected values of the unknowns; "" where the source omits one
     asked: tuple[int, ...] = ()  # empty where the source doesn't say
     answer: str | None = None  # a noun
     decline: str | None = None  # why the text should get no answer

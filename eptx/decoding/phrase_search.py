@@ -20,7 +20,10 @@ def stutters(history: Tensor) -> Tensor:
 
 
 class PhraseSearch:
-    """A row is skipped, by ending at once, only if it is not `required` and skipping is likelier than not."""
+    """A row is skipped, by ending at once, only if it is not `required` and skipping is likelier than not.
+
+    As published, skipping competes in the beam like any phrase.
+    """
 
     def __init__(
         self,
@@ -47,13 +50,14 @@ class PhraseSearch:
         length = self.history.shape[1]
         fed = self.history[:, -1:] if length else self.prompts.token_ids
         position = self.prompts.token_ids.shape[1] + length - fed.shape[1]
-        inputs = self.decoder.embed(self.lexicon, self.prompts, fed, position)
-        hidden = self.decoder.body(inputs, self.source.context, self.cache)[:, -1:]
+        hidden = self.decoder.states(self.lexicon, self.source, self.prompts, fed, position, self.cache)[:, -1:]
         probabilities = self.decoder.probabilities(
             self.lexicon, self.source, self.prompts.anchors, hidden, fed[:, -1:]
         )[:, 0]
         is_end = torch.arange(probabilities.shape[-1], device=fed.device) == 0
-        if length == 0:
+        if length == 0 and self.decoder.as_published:
+            banned = is_end & self.required[:, None]
+        elif length == 0:
             banned = is_end != ((probabilities[:, :1] > 0.5) & ~self.required[:, None])
         elif length == self.max_tokens:
             return torch.where(is_end, probabilities.clamp(min=1e-30).log(), NEVER)

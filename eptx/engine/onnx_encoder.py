@@ -87,8 +87,7 @@ class OnnxEncoder:
 
     def __call__(self, encoder: PreTrainedModel, tokens: TokenBatch) -> Tensor:
         """(batch, length, hidden)"""
-        has_segments = encoder.config.type_vocab_size > 1
-        embedded = encoder.embeddings(tokens.input_ids, token_type_ids=tokens.segments if has_segments else None)
+        embedded = encoder.embeddings(tokens.input_ids, token_type_ids=tokens.segments)
         texts = [row[:length] for row, length in zip(embedded.numpy(), tokens.lengths, strict=True)]
         threads = min(torch.get_num_threads(), len(texts))
         if threads == 1:

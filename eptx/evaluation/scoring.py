@@ -1,5 +1,6 @@
 """A model's answer against a labelled problem."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from ..answering.clocks import clock_text
@@ -17,7 +18,13 @@ def program_is_right(problem: Problem, ranked: Ranked, rule: str = "ordered") ->
             solution.candidate is not None
             and problem.text[slice(*system.candidates[solution.candidate])] == problem.answer
         )
-    return bool(problem.roots) and not system.query and matches(solution.roots, problem.roots, rule, PAPER_TOLERANCE)
+    if not problem.roots or system.query:
+        return False
+    found: Sequence[Sequence[object]] = solution.roots
+    if rule == "ordered":  # an unknown whose value the source omits is not scored
+        omitted = {index for index, value in enumerate(problem.roots[0]) if not value}
+        found = [[value for index, value in enumerate(root) if index not in omitted] for root in found]
+    return matches(found, [list(filter(None, root)) for root in problem.roots], rule, PAPER_TOLERANCE)
 
 
 def is_correct(problem: Problem, verdict: Verdict, rule: str = "ordered") -> bool:
@@ -43,4 +50,6 @@ def answer_is_right(problem: Problem, verdict: Verdict) -> bool:
         return verdict.answers == tuple(_as_time(problem, problem.roots[0][index]) for index in problem.asked)
     if problem.asked and len(problem.roots) == 1:
         return matches(verdict.answers, [problem.roots[0][index] for index in problem.asked], "asked", PAPER_TOLERANCE)
-    return matches([value for root in problem.roots for value in root], verdict.answers, "any_order", PAPER_TOLERANCE)
+    return matches(
+        [value for root in problem.roots for value in root if value], verdict.answers, "any_order", PAPER_TOLERANCE
+    )

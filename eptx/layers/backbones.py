@@ -2,6 +2,7 @@
 
 import copy
 
+import torch
 from torch import Tensor, nn
 from transformers import AutoModel, DynamicCache, EncoderDecoderCache, PreTrainedConfig, PreTrainedModel
 
@@ -37,14 +38,24 @@ class PretrainedDecoder(nn.Module):
     def new_cache(self) -> EncoderDecoderCache:
         return EncoderDecoderCache(DynamicCache(), DynamicCache())
 
-    def forward(self, inputs: Tensor, context: Context, cache: EncoderDecoderCache | None = None) -> Tensor:
-        """(n, steps, input_size) -> (n, steps, hidden)."""
+    def forward(
+        self, inputs: Tensor, context: Context, cache: EncoderDecoderCache | None = None, prompt: Tensor | None = None
+    ) -> Tensor:
+        """(n, steps, input_size) -> (n, steps, hidden). `prompt` (n, its length) masks a prompt's padding."""
+        marks = {}
+        if prompt is not None:
+            end = inputs.shape[1] + (0 if cache is None else cache.get_seq_length())
+            marks["attention_mask"] = nn.functional.pad(prompt, (0, end - prompt.shape[1]), value=True)
+            if getattr(self.stack.config, "type_vocab_size", 0) > 1:
+                in_phrase = torch.arange(end - inputs.shape[1], end, device=inputs.device) >= prompt.shape[1]
+                marks["token_type_ids"] = in_phrase.long().expand(len(inputs), -1)
         return self.stack(
             inputs_embeds=inputs,
             encoder_hidden_states=context.seats.own(context.tensors[0]),
             encoder_attention_mask=context.seats.own(context.mask),
             cache=cache,
             use_cache=cache is not None,
+            **marks,
         ).last_hidden_state
 
 

@@ -1,6 +1,7 @@
 """The pointer-generator that writes a phrase for each number and unknown. An empty phrase skips a number."""
 
 from dataclasses import dataclass, fields
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -13,6 +14,7 @@ from .seats import Seats
 from .transformer import Context, TransformerDecoder, normalised, position_encoding
 
 _REACH = 12  # tokens on each side of a number that have a copy bias of their own
+_DISTANCE_GAIN = 10  # a lone scalar would move too slowly at the other weights' learning rate
 _TINY = 1e-12
 
 
@@ -24,10 +26,12 @@ class Prompts:
     token_ids: Tensor  # (rows, prompt length)
     vectors: Tensor | None  # (rows, hidden): the quantity's own vector, added to every input
     anchors: Tensor  # (rows,): the number's first token, or -1 for an unknown
+    mask: Tensor | None = None  # (rows, prompt length), if the prompt's padding is hidden
 
     def select(self, rows: Tensor) -> "Prompts":
         vectors = None if self.vectors is None else self.vectors.index_select(0, rows)
-        return Prompts(self.owners[rows], self.token_ids[rows], vectors, self.anchors[rows])
+        mask = None if self.mask is None else self.mask[rows]
+        return Prompts(self.owners[rows], self.token_ids[rows], vectors, self.anchors[rows], mask)
 
 
 @dataclass
@@ -73,35 +77,37 @@ class ExplanationDecoder(nn.Module):
         pointer_size, vocabulary_size = config.pointer_size or hidden_size, len(config.generated_token_ids())
         layers = config.explanation_layers
         self.body = body = TransformerDecoder(config, layers) if layers else PretrainedDecoder(config.encoder_config)
-        self.is_pretrained = not layers
+        self.is_pretrained, self.as_published = not layers, config.as_published
         self.token_input = nn.Identity() if self.is_pretrained else nn.Linear(embedding_size, hidden_size)
         self.prompt_input = nn.Identity() if body.input_size == hidden_size else nn.Linear(hidden_size, body.input_size)
         self.word_output = nn.Linear(hidden_size, embedding_size)
         self.word_bias = nn.Embedding(vocabulary_size, 1)
         self.copy_query = nn.Linear(hidden_size + embedding_size, pointer_size)
-        self.copy_key = nn.Linear(hidden_size + embedding_size, pointer_size)
-        self.distance_bias = nn.Embedding(2 * _REACH + 2, 1)
+        self.copy_key = nn.Linear(hidden_size + (0 if config.as_published else embedding_size), pointer_size)
+        self.distance_bias = None if config.as_published else nn.Embedding(2 * _REACH + 2, 1)
         self.gate = nn.Linear(hidden_size + embedding_size, 1)
         self.gate_from_text = nn.Linear(hidden_size, 1, bias=False)
 
     def read(self, lexicon: Lexicon, states: Tensor, mask: Tensor, token_ids: Tensor, copyable: Tensor) -> Source:
         """states: (batch, length, hidden); the others (batch, length)."""
-        # With the token before it in each key, copying a run of words is one match after another.
-        previous = normalised(lexicon.embeddings(token_ids.roll(1, dims=1)))
+        keys = states
+        if not self.as_published:
+            # With the token before it in each key, copying a run of words is one match after another.
+            keys = torch.cat([states, normalised(lexicon.embeddings(token_ids.roll(1, dims=1)))], dim=-1)
         size = len(lexicon.token_ids)
         columns = token_ids.new_full((lexicon.embeddings.num_embeddings,), -1)
         columns = columns.scatter(0, lexicon.token_ids, torch.arange(size, device=token_ids.device))[token_ids]
         first_mention = (token_ids[:, :, None] == token_ids[:, None, :]).byte().argmax(dim=-1)
         return Source(
             self.body.remember(states, mask),
-            self.copy_key(torch.cat([states, previous], dim=-1)),
+            self.copy_key(keys),
             self.gate_from_text(states)[..., 0],
             copyable,
             token_ids,
             torch.where(columns >= 0, columns, size + first_mention),
         )
 
-    def embed(self, lexicon: Lexicon, prompts: Prompts, token_ids: Tensor, first_position: int) -> Tensor:
+    def _embed(self, lexicon: Lexicon, prompts: Prompts, token_ids: Tensor, first_position: int) -> Tensor:
         """token_ids: (rows, steps) -> (rows, steps, input size)"""
         inputs = lexicon.embeddings(token_ids)
         if not self.is_pretrained:
@@ -112,13 +118,23 @@ class ExplanationDecoder(nn.Module):
             return inputs
         return inputs + self.prompt_input(prompts.vectors)[:, None] / 2
 
+    def states(
+        self, lexicon: Lexicon, source: Source, prompts: Prompts, fed: Tensor, start: int = 0, cache: Any = None
+    ) -> Tensor:
+        """fed: (rows, steps), the tokens from position `start` on -> (rows, steps, hidden)"""
+        inputs = self._embed(lexicon, prompts, fed, start)
+        if prompts.mask is not None and isinstance(self.body, PretrainedDecoder):
+            return self.body(inputs, source.context, cache, prompts.mask)
+        return self.body(inputs, source.context, cache)
+
     def probabilities(self, lexicon: Lexicon, source: Source, anchors: Tensor, hidden: Tensor, fed: Tensor) -> Tensor:
         """(rows, n, vocabulary + length), from hidden (rows, n, hidden) and the tokens just fed (rows, n)."""
         features = torch.cat([hidden, normalised(lexicon.embeddings(fed))], dim=-1)
-        distance = torch.arange(source.keys.shape[1], device=hidden.device) - anchors[:, None]
-        buckets = torch.where(anchors[:, None] < 0, 0, distance.clamp(-_REACH, _REACH) + _REACH + 1)
-        scores = source.seats.products(self.copy_query(features), source.keys) * source.keys.shape[-1] ** -0.5
-        scores = scores.float() + 10 * self.distance_bias(buckets).mT
+        scores = source.seats.products(self.copy_query(features), source.keys).float() * source.keys.shape[-1] ** -0.5
+        if self.distance_bias:
+            distance = torch.arange(source.keys.shape[1], device=hidden.device) - anchors[:, None]
+            buckets = torch.where(anchors[:, None] < 0, 0, distance.clamp(-_REACH, _REACH) + _REACH + 1)
+            scores = scores + _DISTANCE_GAIN * self.distance_bias(buckets).mT
         copyable, gate_values, columns = (
             source.seats.own(each)[:, None] for each in (source.copyable, source.gate_values, source.columns)
         )
@@ -131,7 +147,7 @@ class ExplanationDecoder(nn.Module):
     def skip_chances(self, lexicon: Lexicon, source: Source, prompts: Prompts) -> Tensor:
         """(rows,): the chance of the empty phrase."""
         source = source.read_by(prompts.owners)
-        hidden = self.body(self.embed(lexicon, prompts, prompts.token_ids, 0), source.context)[:, -1:]
+        hidden = self.states(lexicon, source, prompts, prompts.token_ids)[:, -1:]
         return self.probabilities(lexicon, source, prompts.anchors, hidden, prompts.token_ids[:, -1:])[:, 0, 0]
 
     def forward(self, lexicon: Lexicon, source: Source, prompts: Prompts, targets: Tensor, smoothing: float) -> Tensor:
@@ -139,7 +155,7 @@ class ExplanationDecoder(nn.Module):
         source = source.read_by(prompts.owners)
         fed = torch.cat([prompts.token_ids, targets[:, :-1].clamp(min=0)], dim=1)
         steps = targets.shape[1]
-        hidden = self.body(self.embed(lexicon, prompts, fed, 0), source.context)[:, -steps:]
+        hidden = self.states(lexicon, source, prompts, fed)[:, -steps:]
         probabilities = self.probabilities(lexicon, source, prompts.anchors, hidden, fed[:, -steps:])
         in_reach, columns = (lexicon.choices(source)[:, None] == targets[..., None]).max(dim=-1)
         chosen = (probabilities.gather(-1, columns[..., None])[..., 0] + _TINY).log()

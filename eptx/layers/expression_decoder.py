@@ -282,4 +282,6 @@ class ExpressionDecoder(nn.Module):
         encoded = [self.table.encode(system, each.offsets) for system, each in zip(systems, readings, strict=True)]
         programs = pad(encoded, (IGNORE,) * 3, prepared.keys.device)
         log_probs, steps = self(prepared, programs, self.config.label_smoothing, self.config.query_loss_weight)
+        if self.config.as_published:  # a mean over the steps, each of which is three tokens
+            log_probs = log_probs * len(encoded) / sum(map(len, encoded))
         return -log_probs.sum(), steps

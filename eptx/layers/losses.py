@@ -65,6 +65,8 @@ class Losses:
             padded = pad([targets[slot] for slot in group], IGNORE, loss.device)
             prompts = self.prompter.prompts(text, readings, group, steps)
             loss = loss + self.prompter.decoder(lexicon, source, prompts, padded, self.config.label_smoothing)
+        if self.config.as_published:  # with the equations' 3 and the count's 1, the authors' weights of token means
+            loss = loss * 2 * len(labels) / sum(lengths)
         return loss
 
     def _asked_loss(self, memory: Memory, labels: Sequence[Label]) -> Tensor:

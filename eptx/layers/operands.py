@@ -31,6 +31,7 @@ class OperandTable:
     max_steps: int
     declares_unknowns: bool
     reuse_results: bool
+    reverses_operands: bool
 
     @classmethod
     def of(cls, config: SolverConfig) -> "OperandTable":
@@ -42,6 +43,7 @@ class OperandTable:
             max_steps=config.max_steps,
             declares_unknowns=config.declares_unknowns,
             reuse_results=config.reuse_results,
+            reverses_operands=config.as_published,
         )
 
     @cached_property
@@ -82,7 +84,7 @@ class OperandTable:
         raise Unrepresentable(f"the model reads {self.max_numbers} numbers and {self.max_unknowns} unknowns at most")
 
     def program(self, system: System) -> list[Step]:
-        return to_program(system, self.declares_unknowns, self.reuse_results)
+        return to_program(system, self.declares_unknowns, self.reuse_results, self.reverses_operands)
 
     def encode(self, system: System, offsets: Sequence[Span]) -> list[Triple]:
         """(operator, operand, operand) for each step, with 0 for an absent operand."""

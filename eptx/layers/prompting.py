@@ -37,7 +37,10 @@ class Prompter:
     def source(self, tokens: TokenBatch, states: Tensor) -> tuple[Lexicon, Source]:
         """states: (batch, length, hidden)"""
         ids = torch.tensor(self.config.generated_token_ids(), device=states.device)
-        lexicon = Lexicon(self.embeddings, ids, _WORD_LENGTH * F.normalize(self.embeddings(ids), dim=-1, eps=1e-6))
+        vectors = self.embeddings(ids)
+        if not self.config.as_published:
+            vectors = _WORD_LENGTH * F.normalize(vectors, dim=-1, eps=1e-6)
+        lexicon = Lexicon(self.embeddings, ids, vectors)
         [start], [end] = self.config.token_ids("start"), self.config.token_ids("end")
         copyable = tokens.mask & (tokens.input_ids != start) & (tokens.input_ids != end)
         return lexicon, self.decoder.read(lexicon, states, tokens.mask, tokens.input_ids, copyable)
@@ -45,12 +48,15 @@ class Prompter:
     def _window(self, reading: Reading, slot: Slot) -> list[int]:
         """The paper's prompt, padded in the middle to one length: [CLS] explain: context [SEP]."""
         size, token_ids = self.config.window_size, self.config.token_ids
-        if slot.role is Role.NUMBER:
-            (start, end), ids = reading.tokens.numbers[slot.place], reading.tokens.ids
-            context = ids[max(start - size, 1) : min(end, start + size)] + ids[end:-1][:size]
-        else:
+        if slot.role is Role.UNKNOWN:
             context = token_ids("variable") + token_ids(f"x{slot.place}")
-        context = (context + token_ids("pad") * 3 * size)[: max(3 * size, 4)]
+        else:
+            (start, end), ids = reading.tokens.numbers[slot.place], reading.tokens.ids
+            if self.config.as_published:  # centred on the number's first token
+                end = start + 1
+            context = ids[max(start - size, 1) : min(end, start + max(size, 1))] + ids[end:-1][:size]
+        length = max(2 * size + 1 if self.config.as_published else 3 * size, 4)
+        context = (context + token_ids("pad") * length)[:length]
         return token_ids("start") + token_ids("explain") + context + token_ids("end")
 
     def _vectors(self, text: Memory, steps: Tensor | None, slots: Sequence[Slot]) -> Tensor:
@@ -77,8 +83,8 @@ class Prompter:
             device=device,
         )
         if self.config.explanation_prompt == "window":
-            return Prompts(
-                owners, pad([self._window(readings[each.row], each) for each in slots], 0, device), None, anchors
-            )
+            windows = pad([self._window(readings[each.row], each) for each in slots], 0, device)
+            mask = windows != self.config.token_ids("pad")[0] if self.config.as_published else None
+            return Prompts(owners, windows, None, anchors, mask)
         starts = pad([self.config.token_ids("start")] * len(slots), 0, device)
         return Prompts(owners, starts, self._vectors(text, steps, slots), anchors)

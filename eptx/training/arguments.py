@@ -35,7 +35,8 @@ def training_arguments(recipe: Recipe) -> TrainingArguments:
         "save_steps": recipe.trainer.get("eval_steps", 0.1),
         "logging_steps": 50,
         "save_total_limit": 2,
-        "load_best_model_at_end": bool(recipe.dev),
+        # A model that writes no equations is never correct, so its first checkpoint would count as its best.
+        "load_best_model_at_end": bool(recipe.dev) and recipe.config.get("variant") != "p1-only",
         "metric_for_best_model": "correctness" if recipe.dev else None,
         "enable_jit_checkpoint": True,
         "use_cpu": not has_gpu,

@@ -73,7 +73,7 @@ class Batches(Dataset[dict[str, Any]]):
 
     def _example(self, problem: Problem, rng: random.Random) -> tuple[Reading, Label]:
         rates, processor, problem = self.augmentation, self.processor, self._reworded(problem, rng)
-        if rng.random() < rates.cut_rate and (cut := cut_sentence(problem, rng)):
+        if rng.random() < rates.cut_rate and self.model.config.learn_to_decline and (cut := cut_sentence(problem, rng)):
             return processor.read(cut[0]), Label(decline=cut[1])
         (reading, label), system = example(processor, problem), problem.system
         if not (system and label.recombined) or rng.random() >= rates.phase2_rate:

@@ -65,6 +65,10 @@ def _freeze(model: SolverModel, recipe: Recipe) -> None:
     if verifier := getattr(model, "verifier", None):  # it learns afterwards, from the finished model's mistakes
         verifier.requires_grad_(False)
     model.get_input_embeddings().requires_grad_(not recipe.freeze_embeddings)
+    if recipe.freeze_embeddings and model.config.as_published:  # the authors freeze positions and token types too
+        for name, parameter in model.named_parameters():
+            if ".embeddings." in name:
+                parameter.requires_grad_(False)
     if recipe.frozen_layers:
         # With nothing to learn below them, the backward pass stops at the first layer that does.
         layers = next(each for each in model.encoder.modules() if isinstance(each, torch.nn.ModuleList))
@@ -89,7 +93,7 @@ def obstacle(problem: Problem, model: SolverModel) -> str | None:
     """Why the model can't learn from this problem, if it can't."""
     reading = model.processor.read(problem.text, problem.quantities)
     if not problem.system:
-        learns = problem.decline and getattr(model.config, "learn_to_decline", False)
+        learns = problem.decline and model.config.learn_to_decline
         return None if learns else "it has no program to learn"
     if problem.system.candidates and not model.config.noun_operators:
         return "the model has no noun operators"

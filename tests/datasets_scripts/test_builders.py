@@ -7,9 +7,12 @@ import pytest
 from support import LABELS, NOUN_MWP, PEN, ROOT, needs_shared, run_python, serving, write_lines
 
 from eptx.algebra.solver import solve
+from eptx.answering.ranking import rank
 from eptx.datasets_scripts import FEATURES, load_dataset, load_problems, noun_mwp, pen, written
 from eptx.datasets_scripts.export import export_datasets
+from eptx.evaluation.scoring import program_is_right
 from eptx.metrics.answers import matches
+from eptx.records import Explanations, Prediction, Proposal, Reading, Tokens
 
 RECORD = {
     "_id": "a",
@@ -123,3 +126,34 @@ def test_gsm8k_holds_out_its_last_thousand_and_nearly_all_the_rest_have_programs
     }
     assert sum(map(bool, splits["train"]["equations"])) > 6300
     assert not any(any(splits[name]["model_labelled"]) for name in ("dev", "calibration", "test"))
+
+
+def test_pens_real_file_has_oddities(upstream, caplog):
+    odd = {
+        "_id": "b",
+        "dataset": "draw",
+        "text": "In 2020 Al ate 1/3 of 6 pies.",
+        "numbers": [
+            {"key": f"N_0{index}", "value": value, "tokenRange": [word]}
+            for index, (value, word) in enumerate([(2020, 1), ("0.333333", 4), (6, 6)])
+        ],
+        "equations": ["x' = N_01 * N_02", "y = x' + 1"],
+        "answers": [{"y": 3, "_selected": True}],
+        "explanations": {"w0": {}, "w1": {"N_00": "skip", "N_01": "the share", "x'": "eaten"}},
+    }
+    (upstream / "dataset/pen.json").write_text(json.dumps([odd, RECORD | {"equations": ["t = = 1"]}]))
+    (upstream / "experiments/pen/dev").write_text("a\nb\nmissing\n")
+    [problem] = load_problems("pen", "dev", upstream)
+    assert problem.to_row()["equations"] == ["X0 = N1 * N2", "X1 = X0 + 1"]
+    assert problem.explanations[0] == Explanations((None, "the share", None), ("eaten", ""))
+    assert "dropped a," in caplog.text and "lacks: missing" in caplog.text
+    reading = Reading(problem.text, problem.quantities, Tokens([], [], []), [])
+    [ranked] = rank(Prediction(reading, [Proposal(problem.system, (), {"text": 0.0})]), None)
+    assert program_is_right(problem, ranked)
+
+
+@needs_shared
+def test_mwp_korean_holds_out_600_from_every_class():
+    splits = load_dataset("mwp-korean", PEN.parent)
+    assert {name: len(rows) for name, rows in splits.items()} == {"train": 2400, "dev": 300, "calibration": 300}
+    assert all(len(set(rows["source"])) == 8 for rows in splits.values())

@@ -32,9 +32,7 @@ def test_cached_search_scores_equal_a_full_pass(kind, settings):
     model = tiny_model(NEPTModel, kind, **settings)
     inputs = model.processor(TEXTS)
     proposals = [each.proposals for each in model.generate(**inputs)]
-    ProgramWriter(model.config, model.expression_decoder).score(
-        model.prepare(model._memory(**inputs)), proposals, "again"
-    )
+    ProgramWriter(model.config, model.expression_decoder).score(model.prepare(**inputs)[1], proposals, "again")
     for proposal in (each for group in proposals for each in group):
         assert proposal.log_probs["again"] == pytest.approx(proposal.log_probs["text"], abs=1e-3)
 
