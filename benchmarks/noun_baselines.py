@@ -1,14 +1,14 @@
-"""Held-out English noun problems, against an extractive question-answering model: python benchmarks/extractive_qa.py"""
+"""Held-out English noun problems, against an extractive and a generative model: python benchmarks/noun_baselines.py"""
 
-import time
 import re
 
 import torch
-from transformers import AutoModelForQuestionAnswering, AutoTokenizer, pipeline
+from transformers import AutoModelForQuestionAnswering, AutoModelForSeq2SeqLM, AutoTokenizer, pipeline
 
 from eptx.datasets_scripts import load_problems
 
 READER = "distilbert/distilbert-base-cased-distilled-squad"
+WRITER = "google/flan-t5-small"
 LONGEST_ANSWER = 8  # tokens
 
 
@@ -28,6 +28,14 @@ def extract(model: torch.nn.Module, texts: list[str]) -> list[str]:
     return answers
 
 
+def generate(texts: list[str]) -> list[str]:
+    tokenizer, model = AutoTokenizer.from_pretrained(WRITER), AutoModelForSeq2SeqLM.from_pretrained(WRITER)
+    inputs = tokenizer(
+        [f"Answer with a name from the text. {text}" for text in texts], padding=True, return_tensors="pt"
+    )
+    return tokenizer.batch_decode(model.generate(**inputs, max_new_tokens=LONGEST_ANSWER), skip_special_tokens=True)
+
+
 if __name__ == "__main__":
     problems = load_problems("written-noun-en", "test")
     texts, solve = [each.text for each in problems], pipeline("math-explain")
@@ -36,13 +44,11 @@ if __name__ == "__main__":
         READER: lambda: [
             each for start in range(0, len(texts), 32) for each in extract(reader, texts[start : start + 32])
         ],
+        WRITER: lambda: generate(texts),
         "eptx-small-en": lambda: [str((each["answers"] or [""])[0]) for each in solve(texts)],
     }
     for name, run in runs.items():
-        seconds, answers = timed(run, 3)
-        pairs = list(zip(answers, problems, strict=True))
+        pairs = list(zip(run(), problems, strict=True))
         exact = 100 * sum(answer == each.answer for answer, each in pairs) / len(pairs)
         contained = 100 * sum(str(each.answer) in answer for answer, each in pairs) / len(pairs)
-        print(
-            f"{name}: exact match {exact:.1f}%, contains the answer {contained:.1f}%, {seconds:.1f} s for {len(pairs)}"
-        )
+        print(f"{name}: exact match {exact:.1f}%, contains the answer {contained:.1f}%")
