@@ -1,7 +1,6 @@
 """EPT-X (Kim et al., ACL 2022): explain each number and unknown, then write equations from the explanations."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import torch
@@ -22,7 +21,7 @@ from .layers.prompting import Prompter, SolutionPrompts
 from .layers.transformer import TransformerDecoder
 from .layers.verifier import Exhibits, Verifier
 from .layers.views import Views
-from .modeling_shared import EncoderRunner, SolverModel, SolverOutput
+from .modeling_shared import SolverModel, SolverOutput
 from .records import Explanations, Label, Prediction, Reading
 
 
@@ -57,10 +56,10 @@ class EPTXModel(SolverModel):
         ids = {name: tokenizer.encode(text, add_special_tokens=False) for name, text in words.items()}
         return {"prompt_token_ids": ids | {"start": [start], "end": [end], "pad": [tokenizer.pad_token_id]}}
 
-    def _views(self, runner: EncoderRunner | None = None) -> Views:
+    def _views(self) -> Views:
         return Views(
             self.config,
-            partial(self.encode, runner=runner),
+            self.encode,
             self.unknown_embedding,
             self.count_embedding,
             self.quantity_encoder,
@@ -70,15 +69,11 @@ class EPTXModel(SolverModel):
         return Prompter(self.config, self.get_input_embeddings(), self.explanation_decoder, self.solution_prompts)
 
     def _generation(
-        self,
-        tokens: TokenBatch,
-        readings: Sequence[Reading],
-        counts: Sequence[int] | None = None,
-        runner: EncoderRunner | None = None,
+        self, tokens: TokenBatch, readings: Sequence[Reading], counts: Sequence[int] | None = None
     ) -> Generation:
         programs = ProgramWriter(self.config, self.expression_decoder)
         heads = self.count_head, self.asked_head, self.decline_head
-        parts = TwoPhases(self.processor, self._views(runner), self._prompter(), programs, *heads, self.verifier)
+        parts = TwoPhases(self.processor, self._views(), self._prompter(), programs, *heads, self.verifier)
         return Generation(parts, tokens.to(self.device), readings, counts)
 
     def forward(self, tokens: TokenBatch, readings: Sequence[Reading], labels: Sequence[Label]) -> SolverOutput:
@@ -94,13 +89,12 @@ class EPTXModel(SolverModel):
         readings: Sequence[Reading],
         explanations: Sequence[Explanations | None] | None = None,
         view: str | None = None,
-        runner: EncoderRunner | None = None,
     ) -> list[Prediction]:
         """Explanations and the best programs for each problem, by beam search.
 
         A problem's `explanations` replace phase 1's. `view` confines phase 2 to "text" or "explanations".
         """
-        return self._generation(tokens, readings, runner=runner).run(explanations or [None] * len(readings), view)
+        return self._generation(tokens, readings).run(explanations or [None] * len(readings), view)
 
     @torch.inference_mode()
     def explain(self, tokens: TokenBatch, readings: Sequence[Reading], systems: Sequence[System]) -> list[Explanations]:

@@ -14,7 +14,7 @@ from .layers.backbones import PretrainedDecoder
 from .layers.expression_decoder import Memory, Prepared
 from .layers.heads import AskedHead, DeclineHead
 from .layers.inputs import TokenBatch, position_mask, span_means
-from .modeling_shared import EncoderRunner, SolverModel, SolverOutput
+from .modeling_shared import SolverModel, SolverOutput
 from .records import Explanations, Label, Prediction, Reading
 
 
@@ -46,11 +46,9 @@ class NEPTModel(SolverModel):
         table = self.get_input_embeddings().weight
         return torch.stack([table[ids].mean(dim=0) for ids in config.operator_token_ids])
 
-    def prepare(
-        self, tokens: TokenBatch, readings: Sequence[Reading], runner: EncoderRunner | None = None
-    ) -> tuple[Tensor, Prepared]:
+    def prepare(self, tokens: TokenBatch, readings: Sequence[Reading]) -> tuple[Tensor, Prepared]:
         """The text's states (batch, length, hidden), and the text as the decoder reads it."""
-        raw = self.raw_states(tokens, runner)
+        raw = self.raw_states(tokens)
         states = self.scaled(raw, tokens)
         numbers, unknowns = span_means(states, tokens.number_spans), span_means(states, tokens.unknown_spans)
         positions = position_mask(readings, self.device, self.config.noun_operators)
@@ -97,17 +95,13 @@ class NEPTModel(SolverModel):
 
     @torch.inference_mode()
     def generate(
-        self,
-        tokens: TokenBatch,
-        readings: Sequence[Reading],
-        explanations: Sequence[Explanations | None] | None = None,
-        runner: EncoderRunner | None = None,
+        self, tokens: TokenBatch, readings: Sequence[Reading], explanations: Sequence[Explanations | None] | None = None
     ) -> list[Prediction]:
         """The best programs for each problem, by beam search."""
         if explanations and any(explanations):
             raise ValueError("N-EPT has no explanation phase, so it takes no explanations")
         tokens = tokens.to(self.device)
-        states, prepared = self.prepare(tokens, readings, runner)
+        states, prepared = self.prepare(tokens, readings)
         writer = ProgramWriter(self.config, self.expression_decoder)
         predictions = list(map(Prediction, readings, writer.search(prepared, readings, [0] * len(readings), "text")))
         if self.decline_head:

@@ -1,6 +1,5 @@
 """What EPT-X and N-EPT share: an encoder, and an expression decoder to train, search and score with."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -17,8 +16,6 @@ from .layers.inputs import TokenBatch
 from .layers.packing import PACKED_ATTENTION, encode_packed
 from .layers.transformer import normalised
 from .processing_eptx import EPTXProcessor
-
-EncoderRunner = Callable[[PreTrainedModel, TokenBatch], Tensor]  # stands in for the encoder's own forward pass
 
 
 @dataclass
@@ -68,14 +65,13 @@ class SolverModel(HubMixin):
     def get_input_embeddings(self) -> torch.nn.Embedding:
         return self.encoder.get_input_embeddings()
 
-    def raw_states(self, tokens: TokenBatch, runner: EncoderRunner | None = None) -> Tensor:
+    def raw_states(self, tokens: TokenBatch) -> Tensor:
         """(batch, length, hidden)"""
         is_joint = tokens.segments is not None
         if self.config.as_published or getattr(self.encoder.config, "type_vocab_size", 0) < 2:
             tokens = replace(tokens, segments=None)
-        if runner:
-            return runner(self.encoder, tokens)
-        if self.config.pack_sequences and tokens.input_ids.is_cpu and not is_joint:
+        can_pack = self.config.pack_sequences and isinstance(self.encoder, PreTrainedModel)
+        if can_pack and tokens.input_ids.is_cpu and not is_joint:
             return encode_packed(self.encoder, tokens)
         segments = {} if tokens.segments is None else {"token_type_ids": tokens.segments}
         return self.encoder(input_ids=tokens.input_ids, attention_mask=tokens.mask, **segments).last_hidden_state
@@ -88,5 +84,5 @@ class SolverModel(HubMixin):
             states = normalised(states) + self.config.word_skip * normalised(words)
         return normalised(states)
 
-    def encode(self, tokens: TokenBatch, runner: EncoderRunner | None = None) -> Tensor:
-        return self.scaled(self.raw_states(tokens, runner), tokens)
+    def encode(self, tokens: TokenBatch) -> Tensor:
+        return self.scaled(self.raw_states(tokens), tokens)

@@ -1,23 +1,37 @@
-"""Chooses what runs a model's encoder."""
+"""Gives the model that solving runs: the model itself, or a twin whose large layers are in ONNX Runtime."""
 
+from copy import deepcopy
 from weakref import WeakKeyDictionary
 
 import torch
+from torch import nn
 
-from ..modeling_shared import EncoderRunner, SolverModel
+from ..modeling_shared import SolverModel
 
-# Beside the model and not in it, so that it is never pickled, copied or saved with it.
-_BUILT: WeakKeyDictionary[SolverModel, tuple[list[tuple[int, int]], EncoderRunner]] = WeakKeyDictionary()
+_SMALLEST_SIDE = 128  # smaller layers give the logits, cost little, and stay in float32
+# Beside the model and not in it, so that a twin is never pickled, copied or saved with it.
+_TWINS: WeakKeyDictionary[SolverModel, tuple[object, SolverModel]] = WeakKeyDictionary()
 
 
-def encoder_runner(model: SolverModel, backend: str | None = None) -> EncoderRunner | None:
-    """None is plain PyTorch, which accelerators and half precision always use."""
+def _int8_twin(model: SolverModel) -> SolverModel:
+    """It shares the config, the processor and the remaining weights."""
+    from .onnx_layers import OnnxEncoder, OnnxLinear  # slow to import
+
+    copies = {id(each): each for each in (model.config, model.processor, *model.parameters())}
+    copies[id(model.encoder)] = OnnxEncoder(model.encoder)
+    in_encoder = set(model.encoder.modules())
+    for each in model.modules():
+        if isinstance(each, nn.Linear) and each not in in_encoder and min(each.weight.shape) >= _SMALLEST_SIDE:
+            copies[id(each)] = OnnxLinear(each)
+    return deepcopy(model, copies).eval()
+
+
+def on_backend(model: SolverModel, backend: str | None = None) -> SolverModel:
+    """Accelerators and half precision always use plain PyTorch."""
     if (backend or model.config.backend) == "torch" or model.device.type != "cpu" or model.dtype != torch.float32:
-        return None
+        return model
     # A tensor counts its changes in place, so a model that has trained on is rounded anew.
-    state = [(each.data_ptr(), each._version) for each in model.encoder.parameters()]
-    if model not in _BUILT or _BUILT[model][0] != state:
-        from .onnx_encoder import OnnxEncoder  # slow to import
-
-        _BUILT[model] = state, OnnxEncoder(model.encoder)
-    return _BUILT[model][1]
+    state = id(model.config), id(model.processor), [(each.data_ptr(), each._version) for each in model.parameters()]
+    if model not in _TWINS or _TWINS[model][0] != state:
+        _TWINS[model] = state, _int8_twin(model)
+    return _TWINS[model][1]

@@ -14,7 +14,7 @@ from ..processing_eptx import EPTXProcessor
 from ..reading.quantities import read_quantities
 from ..reading.written_maths import read_written_maths
 from ..records import Explanations, Prediction, Proposal, Reading, Tokens
-from .backends import encoder_runner
+from .backends import on_backend
 from .limits import MAX_CHARACTERS, SURROGATE, refusal
 
 BATCH_SIZE = 64
@@ -73,13 +73,12 @@ def predict(
     # The longest go first, so that two workers end together.
     batches = [order[start : start + batch_size] for start in range(0, len(order), batch_size)][::-1]
 
-    runner = encoder_runner(model, backend) if batches else None
+    if batches:
+        model = on_backend(model, backend)
 
     def generate(rows: list[int]) -> list[Prediction]:
         given = [explanations[row] for row in rows] if explanations else None
-        return model.generate(
-            **processor([readings[row] for row in rows]), explanations=given, runner=runner, **options
-        )
+        return model.generate(**processor([readings[row] for row in rows]), explanations=given, **options)
 
     for rows, found in zip(batches, _run_batches(generate, batches, model.device), strict=True):
         for row, prediction in zip(rows, found, strict=True):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import cast
 
 import torch
@@ -16,11 +17,17 @@ KeysAndValues = tuple[Tensor, Tensor]  # each (rows, heads, length, head_size)
 _READ_SHARE = 0.6  # above it, copying the keys costs more than attending to idle problems
 
 
+@lru_cache(maxsize=256)
+def _sinusoids(length: int, size: int, device: torch.device, dtype: torch.dtype) -> Tensor:
+    with torch.inference_mode(False):  # training may use what a search has cached
+        rates = torch.exp(torch.arange(0, size, 2, device=device) * (-math.log(10000.0) / size))
+        angles = torch.arange(length, device=device)[:, None] * rates
+        return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1).to(dtype)
+
+
 def position_encoding(length: int, size: int, like: Tensor) -> Tensor:
-    """Sinusoids, (length, size)."""
-    rates = torch.exp(torch.arange(0, size, 2, device=like.device) * (-math.log(10000.0) / size))
-    angles = torch.arange(length, device=like.device)[:, None] * rates
-    return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1).to(like.dtype)
+    """(length, size). It is shared, so it must not be changed in place."""
+    return _sinusoids(length, size, like.device, like.dtype)
 
 
 def normalised(vectors: Tensor) -> Tensor:

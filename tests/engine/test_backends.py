@@ -1,15 +1,17 @@
+from copy import deepcopy
+
 import pytest
 import torch
 from support import LATE, TEXTS, tiny_model
 from transformers import pipeline
 
-from eptx.engine.backends import encoder_runner
+from eptx.engine.backends import on_backend
 
 
 @torch.no_grad()
 def encoded(model, texts, backend):
     tokens = model.processor(texts)["tokens"]
-    return model.encode(tokens, encoder_runner(model, backend))[tokens.mask]
+    return on_backend(model, backend).encode(tokens)[tokens.mask]
 
 
 @pytest.mark.parametrize("kind", ["bert", "roberta"])
@@ -34,3 +36,12 @@ def test_the_pipeline_takes_a_backend_by_name(trained):
         pipeline("math-explain", model=trained, backend="tensorrt")
     with pytest.raises(ValueError, match="BERT"):
         pipeline("math-explain", model=tiny_model(kind="distilbert"), backend="onnx-int8")
+
+
+def test_the_decoders_large_layers_are_rounded_too_and_the_model_is_left_alone(trained, monkeypatch):
+    monkeypatch.setattr("eptx.engine.backends._SMALLEST_SIDE", 32)
+    model = deepcopy(trained)
+    results = pipeline("math-explain", model=model, backend="onnx-int8")(TEXTS)
+    assert [each["answers"] for each in results] == [[7], [48], [9], ["Bo"]]
+    assert type(on_backend(model, "onnx-int8").expression_decoder.step_input).__name__ == "OnnxLinear"
+    assert model.state_dict().keys() == trained.state_dict().keys()
