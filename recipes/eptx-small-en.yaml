@@ -1,53 +1,106 @@
-# The shipped English model, last stage: reworded and mistyped problems. Run eptx-small-en-stage1.yaml to -stage5.yaml first.
-# The weights were trained on two processes (docs/training.md), so with 64 problems a step.
-start_from: runs/eptx-small-en-stage5/final
+# The English model, from its backbone. On two CPU processes it takes about 12 hours.
+architecture: eptx
+backbone: intfloat/e5-small-v2
+encoder_config: {hidden_dropout_prob: 0.0, attention_probs_dropout_prob: 0.0}
 config:
-  # Calibration keeps the first three, and fits the others from these starting values.
+  as_published: false
+  language: en
+  operators: END + - * / ^ = VAR TAR arg ord find > floor ceil mod round gcd lcm min max
+  constants: >-
+    0 0.01 0.05 0.1 0.25 0.5 1 2 3 3.14 4 5 6 7 8 9 10 12 16 24 25 50 60 100 180 360 1000 10000 -1 -2 -3
+    11 14 15 20 28 30 31 36 52 90 365 720 1440 1760 2000 3600 5280 1000000
+  reuse_results: true
+  noun_operators: true
+  learn_to_decline: true
+  name_steps: true
+  max_text_tokens: 320
+  max_numbers: 32
+  pack_sequences: true
+  backend: onnx-int8
+  fusion: late
+  quantity_layers: 1
+  explanation_prompt: vector
+  explanation_layers: 2
+  decoder_layers: 2
+  share_decoder_layers: false
+  verifier_layers: 1
+  attention_size: 256
+  attention_heads: 4
+  feedforward_size: 768
+  pointer_size: 128
+  pre_norm: true
+  sequential_operands: true
+  decoder_dropout: 0.05
+  text_loss_weight: 1.0
+  explanations_loss_weight: 0.5
+  phrase_loss_weight: 0.3
+  asked_loss_weight: 3.0
+  query_loss_weight: 5.0
+  max_explanation_tokens: 32
+  explanation_beams: 1
+  block_stutter: true
+  distinct_explanations: true
+  draft_first: true
+  program_beams: 8
+  beam_margin: 7.0
+  settled_chance: 0.5
+  # Calibration keeps the weights of the three inputs, and fits the other features from these starting values.
+  draft_weights: {text: 0.5, verifier: 0.5, negative: -3.0, fractional: -1.0, repeated_candidates: -5.0}
   ranking_weights: {both: 0.2, explanations: 0.75, text: 0.45, negative: -4.0, fractional: -1.5, repeated_candidates: -10.0}
+  edit_weights: {both: 1.0, explanations: 1.0, negative: -0.5, repeated_candidates: -10.0}
+processor: {number_template: "{phrase} is {value}."}
+explanation_vocabulary_size: 1400
 train:
-  - {name: pen, weight: 2.0}
-  - {name: written-numeric}
-  - {name: written-exercises}
-  - {name: written-stories}
-  - {name: written-homework}
-  - {name: generated-numeric, weight: 0.35}
-  - {name: written-noun-en, weight: 1.2}
-  - {name: written-noun-stories-en, weight: 1.2}
-  - {name: written-noun-questions-en, weight: 1.2}
-  - {name: generated-noun-en, weight: 0.4}
-  - {name: written-declined, weight: 0.8}
-dev:
+  - {name: gsm8k, weight: 1.5}
+  - {name: written-multi-step}
+  - {name: written-curriculum, weight: 1.3}
+  - {name: pen, weight: 1.5}
+  - {name: written-numeric, weight: 0.5}
+  - {name: written-exercises, weight: 0.5}
+  - {name: written-stories, weight: 0.5}
+  - {name: written-homework, weight: 0.5}
+  - {name: generated-numeric, weight: 0.1}
+  - {name: written-noun-curriculum-en}
+  - {name: written-noun-en, weight: 0.8}
+  - {name: written-noun-stories-en, weight: 0.8}
+  - {name: written-noun-questions-en, weight: 0.8}
+  - {name: generated-noun-en, weight: 0.3}
+  - {name: written-declined}
+  - {name: written-beyond}
+verification: [{name: written-verification}]
+calibration:
+  - {name: gsm8k, split: calibration}
   - {name: pen}
-  - {name: written-numeric}
+  - {name: written-curriculum}
   - {name: written-noun-en}
   - {name: written-declined}
+  - {name: written-beyond}
+dev: [{name: gsm8k}, {name: pen}, {name: written-curriculum}]
 augmentation:
-  phase2_rate: 0.45
-  swap_rate: 0.3
+  phase2_rate: 0.3
+  swap_rate: 0.25
+  meaning_rate: 0.4
   blur_rate: 0.15
-  cut_rate: 0.03
-  rename_rate: 0.7
-  renumber_rate: 0.7
-  reverse_rate: 0.5
-  mistype_rate: 0.35
-epochs: 8
+  cut_rate: 0.02
+  rename_rate: 0.6
+  renumber_rate: 0.5
+  reverse_rate: 0.3
+  mistype_rate: 0.1
+  step_question_rate: 0.12
+epochs: 24
 batch_size: 32
-encoder_learning_rate: 1.4e-4
-frozen_layers: 3
+encoder_learning_rate: 2.0e-4
+frozen_layers: 2
 int8_products: true
 trainer:
-  max_steps: 1900
-  learning_rate: 4.0e-4
-  lr_scheduler_type: warmup_stable_decay
-  lr_scheduler_kwargs: {num_decay_steps: 1350, decay_type: linear}
-  warmup_steps: 30
+  learning_rate: 6.0e-4
+  warmup_steps: 200
   adam_beta2: 0.98
   weight_decay: 0.05
   max_grad_norm: 10.0
-  eval_strategy: "no"
   load_best_model_at_end: false
-  save_steps: 50
-  seed: 6
+  save_steps: 200
+  seed: 1
 calibrate: true
 save_half: true
 output_dir: runs/eptx-small-en
