@@ -5,6 +5,7 @@ from pathlib import Path
 
 __version__ = "0.2.0"
 __all__ = [
+    "RESULT_FEATURES",
     "DataCollatorForProblems",
     "EPTXConfig",
     "EPTXModel",
@@ -40,7 +41,12 @@ if not _is_the_command():
 
 
 def __getattr__(name: str) -> object:
-    if name == "DataCollatorForProblems":  # it imports `datasets`, which is slow and which solving doesn't need
+    # These import `datasets`, which is slow and which solving doesn't need.
+    if name == "RESULT_FEATURES":
+        from .pipelines.features import RESULT_FEATURES
+
+        return RESULT_FEATURES
+    if name == "DataCollatorForProblems":
         from .training.collator import DataCollatorForProblems
 
         return DataCollatorForProblems

@@ -8,10 +8,10 @@ from fractions import Fraction
 from typing import Any
 
 from .nonlinear import Value, is_negative, real_roots
-from .operators import DIVIDE, GREATER, ORD, POWER
+from .operators import DIVIDE, EQUALS, GREATER, ORD, POWER
 from .orders import places
 from .polynomials import Polynomial, Quotient, TooMuchWork, degree
-from .system import Constant, Expression, Number, Query, System, Unknown, leaves
+from .system import Constant, Expression, Node, Number, Query, System, Unknown, leaves
 
 MAX_EQUATIONS = 32
 
@@ -207,14 +207,31 @@ def _solve_order(system: System, wanted: Fraction | None) -> Solution:
     return Solution(Outcome.UNIQUE, (root,), certain[0])
 
 
+def expand(expression: Expression, numbers: Sequence[Fraction] = ()) -> Quotient | None:
+    """Multiplied out. None if it holds a root, divides by zero or is past the limits."""
+    expansion = _Expansion(numbers, 0, {})
+    try:
+        quotient = expansion.expand(expression)
+    except (ZeroDivisionError, TooMuchWork):
+        return None
+    return None if expansion.equations else quotient
+
+
 def evaluate(expression: Expression, numbers: Sequence[Fraction] = ()) -> Fraction | None:
     """The value of plain arithmetic. None if it holds an unknown or a root, divides by zero or is past the limits."""
     if any(isinstance(leaf, Unknown) for leaf in leaves(expression)):
         return None
-    try:
-        return _Expansion(numbers, 0, {}).expand(expression).constant
-    except (ZeroDivisionError, TooMuchWork):
-        return None
+    quotient = expand(expression, numbers)
+    return quotient.constant if quotient else None
+
+
+def value_of(expression: Expression, numbers: Sequence[Fraction] = ()) -> Value | None:
+    """Like `evaluate`, but it takes roots too, which is slow."""
+    value = evaluate(expression, numbers)
+    if value is not None or any(isinstance(leaf, Unknown) for leaf in leaves(expression)):
+        return value
+    roots = solve(System((Node(EQUALS, Unknown(0), expression),), 1), numbers).roots
+    return roots[0][0] if len(roots) == 1 else None
 
 
 def solve(system: System, numbers: Sequence[Fraction] = ()) -> Solution:

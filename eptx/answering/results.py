@@ -1,45 +1,22 @@
 """A verdict as the public result: plain JSON types throughout."""
 
-from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..algebra.infix import format_value, in_reading_order, to_infix
+from ..algebra.infix import in_reading_order
 from ..algebra.nonlinear import Value
-from ..algebra.system import Constant, Leaf, Number, System, Unknown, leaves
-from ..reading.quantities import Quantity
+from ..algebra.system import Number, System, Unknown, leaves
+from ..records import Prediction
 from .advice import with_advice
-from .verdict import Verdict
+from .answer_text import answer_text
+from .capitals import Capitals
+from .feedback import Wording, feedback_on
+from .notation import Notation, json_number, unknown_names
+from .steps import steps_of
+from .verdict import Answers, Verdict
 
 Result = dict[str, Any]
-_LETTERS = "xyzuvwpqr"
-
-
-def json_number(value: Value) -> int | float:
-    # Past 2^53 a float has no fractional part to offer, and far past it none exists.
-    is_whole = isinstance(value, Fraction) and (value.denominator == 1 or abs(value) > 2**53)
-    return round(value) if isinstance(value, Fraction) and is_whole else float(value)
-
-
-def unknown_names(system: System, text: str) -> list[str]:
-    """A noun problem's candidates, or else letters."""
-    letters = [_LETTERS[i] if i < len(_LETTERS) else f"x{i}" for i in range(system.unknown_count)]
-    return [text[start:end] for start, end in system.candidates] or letters
-
-
-def value_namer(quantities: Sequence[Quantity], unknown_names: Sequence[str]) -> Callable[[Leaf], str]:
-    """Names numbers by value: as decimals where the text has decimals, and else as fractions."""
-
-    def name(leaf: Leaf) -> str:
-        if isinstance(leaf, Unknown):
-            return unknown_names[leaf.index]
-        if isinstance(leaf, Constant):
-            return format_value(leaf.value)
-        quantity = quantities[leaf.index]
-        is_decimal = "." in quantity.text or "point" in quantity.text.lower()
-        return format_value(quantity.value) if is_decimal else str(quantity.value)
-
-    return name
+AS_WRITTEN = "as written"  # the explanation of a number in written maths
 
 
 def _roles(system: System, names: Sequence[str], count: int) -> list[str | None]:
@@ -56,18 +33,51 @@ def _roles(system: System, names: Sequence[str], count: int) -> list[str | None]
     return roles
 
 
-def to_result(verdict: Verdict) -> Result:
-    reading, told, best = verdict.prediction.reading, verdict.prediction.explanations, verdict.best
-    system = best.system if best else System((), len(told.unknowns) if told and verdict.prediction.message else 0)
-    names = unknown_names(system, reading.text)
-    name = value_namer(reading.quantities, names)
-    phrases = told.numbers if told else _roles(system, names, len(reading.quantities))
-    meanings = told.unknowns if told and told.unknowns else names
+def _notation(system: System, prediction: Prediction) -> Notation:
+    names = unknown_names(system, prediction.reading.text, prediction.names)
+    return Notation(system, prediction.reading.quantities, names)
+
+
+def _equations(system: System, notation: Notation) -> list[str]:
+    return [notation.infix(in_reading_order(each)) for each in system.equations]
+
+
+def _answers(answers: Answers) -> list[str | int | float]:
+    return [each if isinstance(each, str) else json_number(each) for each in answers]
+
+
+def _phrases(
+    prediction: Prediction, system: System, names: Sequence[str], capitals: Capitals | None
+) -> tuple[list[str | None], list[str | None]]:
+    """For the numbers and for the unknowns. An unknown has None if nobody described it."""
+    told, count = prediction.explanations, len(prediction.reading.quantities)
+    undescribed: list[str | None] = list(names) if system.candidates else [None] * len(names)
+    if prediction.is_written_maths:
+        return [AS_WRITTEN] * count, undescribed
+    if not told:
+        return _roles(system, names, count), undescribed
+
+    def respelled(phrases: Sequence[str | None]) -> list[str | None]:
+        return [capitals.restore(each) if each and capitals else each for each in phrases]
+
+    return respelled(told.numbers), respelled(told.unknowns) if told.unknowns and not system.candidates else undescribed
+
+
+def to_result(verdict: Verdict, *, as_typed: bool = False, work: str | None = None, top_k: int | None = None) -> Result:
+    """With `as_typed` the explanations are a caller's, and keep their spelling."""
+    prediction, best = verdict.prediction, verdict.best
+    reading, told = prediction.reading, prediction.explanations
+    system = best.system if best else System((), len(told.unknowns) if told and prediction.message else 0)
+    notation, capitals = _notation(system, prediction), Capitals(reading.text if best or told else "")
+    names = notation.names
+    number_phrases, unknown_phrases = _phrases(prediction, system, names, None if as_typed else capitals)
     values: Sequence[Value | None] = best.roots[-1] if best and best.roots else [None] * len(names)
-    return {
+    result: Result = {
         "status": verdict.status,
-        "answers": [each if isinstance(each, str) else json_number(each) for each in verdict.answers],
+        "answers": _answers(verdict.answers),
+        "answer_text": answer_text(verdict, notation, capitals),
         "confidence": round(verdict.confidence, 3),
+        "steps": steps_of(verdict, notation, unknown_phrases, capitals.restore),
         "numbers": [
             {
                 "text": each.text,
@@ -76,7 +86,7 @@ def to_result(verdict: Verdict) -> Result:
                 "value": json_number(each.value),
                 "explanation": phrase,
             }
-            for each, phrase in zip(reading.quantities, phrases, strict=True)
+            for each, phrase in zip(reading.quantities, number_phrases, strict=True)
         ],
         "unknowns": [
             {
@@ -84,13 +94,28 @@ def to_result(verdict: Verdict) -> Result:
                 "value": None if value is None else json_number(value),
                 "exact": None if value is None else str(value),
                 "asked": index in verdict.asked,
-                "explanation": meanings[index],
+                "explanation": unknown_phrases[index] or names[index],
             }
             for index, value in enumerate(values)
         ],
-        "equations": [to_infix(in_reading_order(equation), name) for equation in system.equations],
+        "equations": _equations(system, notation),
         "message": with_advice(verdict.message, reading.text),
     }
+    if top_k is not None:
+        result["alternatives"] = [
+            {
+                "answers": _answers(each.answers),
+                "equations": _equations(each.system, _notation(each.system, prediction)),
+                "confidence": round(each.confidence, 3),
+            }
+            for each in verdict.alternatives[: top_k - 1]
+        ]
+    if work is not None:
+        asked = [phrase for index in verdict.asked if (phrase := unknown_phrases[index])]
+        described = number_phrases if told else ()
+        wording = Wording(described, (), names) if system.candidates else Wording(described, asked)
+        result["feedback"] = feedback_on(work, verdict, wording)
+    return result
 
 
 def format_answers(answers: Sequence[str | int | float], separator: str = ", ") -> str:

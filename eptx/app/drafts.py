@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..algebra.infix import in_reading_order, to_infix
-from ..answering.results import unknown_names, value_namer
+from ..answering.notation import Notation, unknown_names
 from ..answering.verdict import Verdict
 from ..datasets_scripts.labels import parse_label
 from .labelling import Draft
@@ -16,7 +16,7 @@ def from_verdict(verdict: Verdict) -> Draft:
         return Draft(reading.text, phrases, "x: ", "", "x")
     system = verdict.best.system
     names = unknown_names(system, reading.text)
-    name = value_namer(reading.quantities, [f"{{{each}}}" for each in names] if system.candidates else names)
+    name = Notation(system, reading.quantities, [f"{{{each}}}" for each in names] if system.candidates else names).name
     equations = "\n".join(to_infix(in_reading_order(each), name) for each in system.equations)
     if system.query:
         query = f"{system.query.operator.symbol} {to_infix(system.query.operand, name)}"

@@ -9,7 +9,8 @@ from typing import Any
 from tqdm.auto import tqdm
 
 from ..algebra.infix import in_reading_order, slot_name, to_infix
-from ..answering.results import to_result, unknown_names, value_namer
+from ..answering.notation import Notation, unknown_names
+from ..answering.results import to_result
 from ..answering.verdict import Verdict, judge
 from ..datasets_scripts import Problem
 from ..engine.batching import predict
@@ -154,7 +155,7 @@ def _gold(problem: Problem) -> dict[str, Any]:
     }
     if system := problem.system:
         names = unknown_names(system, problem.text)
-        name = value_namer(problem.quantities, names)
+        name = Notation(system, problem.quantities, names).name
         gold["equations"] = [to_infix(in_reading_order(each), name) for each in system.equations]
         for told in problem.explanations[:1]:
             pairs = zip(

@@ -21,8 +21,10 @@ def test_the_result_has_the_contracts_shape(solve):
     assert result == {
         "status": "solved",
         "answers": [7],
+        "answer_text": "7",
+        "steps": [{"explanation": "the pens left", "equation": "9 - 2 = 7", "value": 7}],
         "numbers": [
-            {"text": "9", "start": 8, "end": 9, "value": 9, "explanation": "the pens mia has"},
+            {"text": "9", "start": 8, "end": 9, "value": 9, "explanation": "the pens Mia has"},
             {"text": "4", "start": 19, "end": 20, "value": 4, "explanation": None},
             {"text": "2", "start": 37, "end": 38, "value": 2, "explanation": "the pens she loses"},
         ],
@@ -109,3 +111,44 @@ def test_spans_refer_to_the_text_as_given(solve):
 def test_half_precision(trained_folder, dtype):
     solve = pipeline("math-explain", model=str(trained_folder), dtype=dtype, device="cpu")
     assert [each["answers"] for each in solve(TEXTS)] == [[7], [48], [9], ["Bo"]]
+
+
+def test_a_text_past_the_limit_is_not_read_to_check_its_explanations(solve):
+    result = solve("7 pens " * 9000, explanations={"numbers": ["pens"], "unknowns": ["pens"]})
+    assert result["status"] == "unsolved" and "characters" in result["message"]
+
+
+def test_a_callers_phrases_come_back_as_typed(solve):
+    result = solve(TEXTS[0], explanations={"numbers": ["pens of mia", None, "LOST"], "unknowns": ["mia's rest"]})
+    assert [each["explanation"] for each in result["numbers"]] == ["pens of mia", None, "LOST"]
+    assert result["unknowns"][0]["explanation"] == "mia's rest"
+
+
+def test_each_text_has_its_own_work(solve):
+    slip, without, right = solve([TEXTS[0], TEXTS[1], TEXTS[1]], work=["9 - 2 = 6", None, "8 x 6 = 48"])
+    assert slip["feedback"] == {"verdict": "slip", "line": 1, "message": "9 - 2 is not 6"}
+    assert "feedback" not in without and right["feedback"]["verdict"] == "right"
+
+
+@pytest.mark.parametrize(
+    ("inputs", "options", "error"),
+    [
+        (TEXTS[:2], {"work": "9 - 2 = 7"}, "a list of workings"),
+        (TEXTS[:2], {"work": ["9 - 2 = 7"]}, "one entry for each text"),
+        (TEXTS[0], {"work": 7}, "one string"),
+        (TEXTS[0], {"top_k": 0}, "at least 1"),
+    ],
+)
+def test_malformed_options(solve, inputs, options, error):
+    with pytest.raises((TypeError, ValueError), match=error):
+        solve(inputs, **options)
+
+
+def test_top_k_counts_the_answer_and_its_alternatives(english):
+    text = "Mia had 19 stickers and 3 pens. She gave 4 stickers to Tom and bought 6 more. How many stickers has she?"
+    result = english(text, top_k=3)
+    first, second = result["alternatives"]
+    assert list(first) == ["answers", "equations", "confidence"]
+    assert len({str(each["answers"]) for each in (result, first, second)}) == 3
+    assert result["confidence"] >= first["confidence"] >= second["confidence"]
+    assert english(text, top_k=1)["alternatives"] == [] and "alternatives" not in english(text)
