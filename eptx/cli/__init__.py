@@ -46,6 +46,10 @@ def _parser() -> argparse.ArgumentParser:
     source = solve.add_mutually_exclusive_group()
     source.add_argument("text", nargs="?", help="a problem, in quotes")
     source.add_argument("--file", type=Path, help="text, CSV, TSV, xlsx, JSON or JSON Lines; - for standard input")
+    solve.add_argument(
+        "--work", action="append", metavar="LINES", help="your own working, to be checked; repeat it for more lines"
+    )
+    solve.add_argument("--top-k", type=int, metavar="K", help="give up to K answers: the best, and its alternatives")
     solve.add_argument("--json", action="store_true", help="print one JSON result a line")
     solve.add_argument("--output", type=Path, help="write the rows back, with answers, to this file")
     _add_file_options(solve)

@@ -15,9 +15,18 @@ from .common import load_libraries, make_solver, read_options
 _STANDARD_INPUT = Path("-")
 
 
+def _one_problem(text: str, lines: list[str] | None) -> Sheet:
+    if lines is None:
+        return Sheet(["text"], lambda: iter([Row(text, [text])]))
+    work = "\n".join(lines).replace("\\n", "\n")  # a shell leaves \n in quotes as it is
+    return Sheet(["text", "work"], lambda: iter([Row(text, [text, work], work=work)]))
+
+
 def _open(arguments: Namespace, scratch: Path) -> tuple[Sheet, int]:
     if arguments.text not in (None, "-"):
-        return Sheet(["text"], lambda: iter([Row(arguments.text, [arguments.text])])), 1
+        return _one_problem(arguments.text, arguments.work), 1
+    if arguments.work:
+        raise ValueError("--work goes with one problem in quotes; in a file, put the workings in a column called work")
     if not arguments.file and not arguments.text and sys.stdin.isatty():
         raise ValueError('give a problem in quotes, or a file: eptx solve "..." or eptx solve --file PATH')
     path = arguments.file or _STANDARD_INPUT
@@ -31,6 +40,8 @@ def _open(arguments: Namespace, scratch: Path) -> tuple[Sheet, int]:
 
 
 def solve(arguments: Namespace) -> None:
+    if arguments.top_k is not None and arguments.top_k < 1:
+        raise ValueError("--top-k must be at least 1")
     if arguments.output:
         is_named = arguments.file not in (None, _STANDARD_INPUT)
         check_output(arguments.output, arguments.file if is_named else Path("/dev/stdin"))
@@ -41,11 +52,13 @@ def solve(arguments: Namespace) -> None:
         from .progress import Progress
 
         progress = Progress(count, arguments.json, arguments.output)
-        results = make_solver(arguments)(row.text for row in sheet.rows())
+        works = (row.work for row in sheet.rows()) if sheet.has_work else None
+        results = make_solver(arguments)((row.text for row in sheet.rows()), work=works, top_k=arguments.top_k)
         solved = progress.follow(zip(sheet.rows(), results, strict=True))
         losses = []
         if arguments.output:
-            losses = write_results(arguments.output, sheet, added_columns(sheet), solved)
+            columns = added_columns(sheet, with_alternatives=arguments.top_k is not None)
+            losses = write_results(arguments.output, sheet, columns, solved)
         else:
             for _ in solved:
                 pass

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .limits import MAX_BYTES, MAX_PROBLEMS, check_limit
-from .sheet import ANSWER_COLUMNS, ReadOptions, Row, Sheet, SheetError, find_columns, text_column
+from .sheet import ANSWER_COLUMNS, WORK_COLUMNS, ReadOptions, Row, Sheet, SheetError, find_columns, text_column, work_in
 from .text_files import read_lines
 
 Records = Callable[[], Iterator[tuple[str, Any]]]  # each with where it stands
@@ -30,7 +30,8 @@ def _row(where: str, record: Any, options: ReadOptions) -> Row:
     text = values[text_column(list(record), options, where)]
     if not isinstance(text, str | None):
         raise SheetError(f"{where}: the problem is {type(text).__name__}, not a string")
-    return Row(text or "", record, next((values[index] for index in find_columns(record, ANSWER_COLUMNS)), None))
+    expected = next((values[index] for index in find_columns(record, ANSWER_COLUMNS)), None)
+    return Row(text or "", record, expected, work=work_in(values, find_columns(record, WORK_COLUMNS)))
 
 
 def _sheet(records: Records, options: ReadOptions) -> Sheet:

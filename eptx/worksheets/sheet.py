@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 TEXT_COLUMNS = ("text", "question", "problem", "문제", "질문")
 ANSWER_COLUMNS = ("answer", "answers", "expected answer", "correct answer", "정답", "답")
+WORK_COLUMNS = ("work", "working", "workings", "student work", "pupil work", "my work", "풀이")
 
 
 class SheetError(ValueError):
@@ -35,6 +36,7 @@ class Row:
     cells: Sequence[Any] | dict[str, Any]  # a JSON object stays one
     expected: Any = None
     number: int = 0  # its row in a table, counted from 1
+    work: str | None = None  # someone's own working; None if the file has no such column
 
 
 class Column(NamedTuple):
@@ -61,6 +63,10 @@ class Sheet:
     is_typed: bool = True  # false where a number can only be spelled as text, as in CSV
     page: "Page | None" = None  # of the workbook that it came from
 
+    @property
+    def has_work(self) -> bool:
+        return bool(find_columns(self.header, WORK_COLUMNS))
+
 
 def plain(name: object) -> str:
     return " ".join(normalize("NFC", str(name)).replace("_", " ").casefold().split()).strip(":*\ufeff")
@@ -70,6 +76,14 @@ def find_columns(header: Iterable[object], names: Sequence[str]) -> list[int]:
     spelled = list(map(plain, header))
     exact = [index for index, name in enumerate(spelled) if name in names]
     return exact or [index for index, name in enumerate(spelled) if name.removesuffix("s") in names]
+
+
+def work_in(cells: Sequence[Any], columns: Sequence[int]) -> str | None:
+    """The first of `columns` as text. In JSON it may be a list of lines."""
+    if not columns:
+        return None
+    cell = cells[columns[0]]
+    return "\n".join("" if each is None else str(each) for each in (cell if isinstance(cell, list) else [cell]))
 
 
 def text_column(header: Sequence[object], options: ReadOptions, where: str) -> int:

@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 from typing import Any
 
 from .limits import MAX_COLUMNS, check_limit
-from .sheet import ANSWER_COLUMNS, ReadOptions, Row, Sheet, find_columns, text_column
+from .sheet import ANSWER_COLUMNS, WORK_COLUMNS, ReadOptions, Row, Sheet, find_columns, text_column, work_in
 
 Grid = Callable[[], Iterator[tuple[int, Sequence[Any]]]]  # rows with their numbers; empty ones may be left out
 HEADER_WITHIN = 50  # rows
@@ -63,7 +63,7 @@ def table_sheet(grid: Grid, header: Header, options: ReadOptions) -> Sheet:
     names = ["" if name is None else str(name) for name in header.cells]
     check_limit(len(names), MAX_COLUMNS, "columns")
     column = text_column(names, options, f"row {header.number}")
-    answers = find_columns(names, ANSWER_COLUMNS)
+    answers, works = find_columns(names, ANSWER_COLUMNS), find_columns(names, WORK_COLUMNS)
 
     def rows() -> Iterator[Row]:
         for number, found in grid():
@@ -72,7 +72,7 @@ def table_sheet(grid: Grid, header: Header, options: ReadOptions) -> Sheet:
             cells = [*found, *[None] * (len(names) - len(found))][: len(names)]
             if cells != list(header.cells):  # printed sheets repeat their header
                 text = "" if cells[column] is None else str(cells[column]).strip()
-                yield Row(text, cells, cells[answers[0]] if answers else None, number)
+                yield Row(text, cells, cells[answers[0]] if answers else None, number, work_in(cells, works))
 
     preamble = [cells for _, cells in takewhile(lambda row: row[0] < header.number, grid())]
     return Sheet(names, rows, bool(answers), preamble, header_row=header.number)

@@ -25,7 +25,7 @@ def worksheet(tmp_path):
 def test_the_terminal_view(solve, capsys):
     assert solve(TEXTS[0]) == 0
     shown = capsys.readouterr().out
-    assert all(each in shown for each in (TEXTS[0], "9  the pens mia has", "4  (not needed)", "x = 9 - 2", "Answer: 7"))
+    assert all(each in shown for each in (TEXTS[0], "9  the pens Mia has", "4  (not needed)", "x = 9 - 2", "Answer: 7"))
 
 
 def test_a_users_text_stays_text(solve, capsys):
@@ -44,7 +44,7 @@ def test_standard_input_to_json_lines(trained_folder):
 def test_rows_come_back_marked(solve, worksheet, tmp_path):
     assert solve("--file", worksheet, "--output", tmp_path / "out.csv") == 0
     title, header, *rows = csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines(), delimiter=";")
-    assert (title, header[:6]) == (["Week 3"], ["name", "Question", "Answer", "eptx_answer", "status", "equations"])
+    assert (title, header[:6]) == (["Week 3"], ["name", "Question", "Answer", "eptx_answer", "answer_text", "status"])
     assert [(row[0], row[3], row[-1]) for row in rows] == [
         ("'=1+1", "7", "agrees"),
         ("Bo", "48", "disagrees"),
@@ -75,7 +75,7 @@ def test_the_input_is_never_overwritten(solve, worksheet, tmp_path, capsys):
 
 
 def test_an_interrupted_run_leaves_the_old_output(solve, worksheet, tmp_path, monkeypatch):
-    def interrupt(*arguments):
+    def interrupt(*arguments, **options):
         raise KeyboardInterrupt
 
     (tmp_path / "out.csv").write_text("old")
@@ -95,6 +95,8 @@ def test_an_interrupted_run_leaves_the_old_output(solve, worksheet, tmp_path, mo
         (["9", "--device", "abacus"], "the device abacus can't be used"),
         (["9", "--device", "xla"], "the device xla can't be used"),
         (["9", "--output", "missing/out.csv"], "missing doesn't exist"),
+        (["--file", "damaged.xlsx", "--work", "9"], "a column called work"),
+        (["9", "--top-k", "0"], "--top-k must be at least 1"),
         (["9", "--output", "out.pdf"], "must end in one of .csv"),
     ],
 )
@@ -123,3 +125,24 @@ def test_without_a_model_each_row_goes_to_the_one_for_its_script(tmp_path, capsy
     (tmp_path / "in.txt").write_text(f"{korean}\nA box holds 6 eggs. How many eggs are in 7 boxes?", encoding="utf-8")
     assert main(["solve", "--file", str(tmp_path / "in.txt"), "--json"]) == 0
     assert [json.loads(line)["answers"] for line in capsys.readouterr().out.splitlines()] == [["민수"], [42]]
+
+
+def test_the_answer_leads_and_the_steps_come_before_the_meanings(solve, capsys):
+    assert solve(TEXTS[0], "--work", "9 + 4 = 13\\n9 - 2 = 6", "--work", "so 6 pens", "--top-k", 2) == 0
+    shown = capsys.readouterr().out
+    order = ["Answer: 7", "Your working: slip on line 2", "9 - 2 = 7", "the pens she loses"]
+    assert shown.startswith(order[0]) and sorted(order, key=shown.index) == order
+
+
+def test_a_work_column_gets_feedback(solve, tmp_path):
+    (tmp_path / "in.csv").write_text(
+        f'Question,Work\n{TEXTS[0]},"9 pens\n9 - 2 = 6"\n{TEXTS[1]},6 x 8 = 48\n{TEXTS[1]},\n'
+    )
+    assert solve("--file", tmp_path / "in.csv", "--output", tmp_path / "out.json") == 0
+    rows = json.loads((tmp_path / "out.json").read_text())
+    assert [(each["feedback"], each["feedback_line"]) for each in rows] == [
+        ("slip", 2),
+        ("right", ""),
+        ("unfinished", ""),
+    ]
+    assert (rows[0]["feedback_message"], rows[0]["steps"]) == ("9 - 2 is not 6", "the pens left: 9 - 2 = 7")

@@ -33,5 +33,5 @@ def test_the_help_names_the_shipped_models(capsys, monkeypatch):
 def test_the_default_device_is_never_mps(monkeypatch, has_cuda, expected, model):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: has_cuda)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
-    monkeypatch.setattr(common, "_pipeline", lambda name, device, dtype: lambda text: device)
-    assert common.make_solver(Namespace(model=model, device=None, dtype="float32"))("2 + 2") == expected
+    monkeypatch.setattr(common, "_pipeline", lambda name, device, dtype, backend: lambda text: device)
+    assert common.make_solver(Namespace(model=model, device=None, dtype="float32", backend=None))("2 + 2") == expected
