@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from support import LABELS, write_lines
 
 from eptx.cli import main
@@ -33,6 +34,11 @@ def test_figures_predictions_and_report(trained_folder, tmp_path, capsys):
     assert "<script" not in page and "http" not in page
 
 
-def test_it_never_writes_over_the_labels(trained_folder, tmp_path):
-    labels = str(write_lines(tmp_path / "mine.jsonl", LABELS))
-    assert main(["evaluate", "--model", str(trained_folder), "--dataset", labels, "--output", labels]) == 2
+@pytest.mark.parametrize("option", ["--output", "--report"])
+def test_it_never_writes_over_the_labels(option, trained_folder, tmp_path, capsys):
+    labels = write_lines(tmp_path / "mine.jsonl", LABELS)
+    before = labels.read_bytes()
+    arguments = ["--model", trained_folder, "--dataset", labels, "--output", tmp_path / "out.json", option, labels]
+    assert main(["evaluate", *map(str, arguments)]) == 2
+    assert "is the input file" in capsys.readouterr().err
+    assert labels.read_bytes() == before
