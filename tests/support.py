@@ -156,3 +156,14 @@ def serving(handler):
     finally:
         server.shutdown()
         server.server_close()
+
+
+PHONE = (375, 667)
+
+
+def field(page, name):
+    return page.locator(f"#{name} textarea, #{name} input")
+
+
+def press(page, button):
+    page.get_by_role("button", name=button, exact=True).click()

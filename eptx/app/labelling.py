@@ -1,52 +1,55 @@
-"""Labelling, after Appendix A of the EPT-X paper: its rules, its rebuilt problem, and the file that labels go to."""
+"""The review of a label, after Appendix A of the EPT-X paper: its rules, and its rebuilt problem."""
 
-import json
-import os
 import re
-import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
 
-from ..algebra.infix import format_value
-from ..algebra.operators import DIVIDE, SUBTRACT
-from ..algebra.system import Constant, Expression, Node, Number
-from ..datasets_scripts.labels import LabelError, parse_label
+from ..algebra.operators import DIVIDE, ORD, SUBTRACT
+from ..algebra.system import Constant, Expression, Node, Number, System, leaves
+from ..datasets_scripts.equations import WrittenSystem
+from ..datasets_scripts.labels import LabelError, parse_label, value_of
 from ..datasets_scripts.problem import Problem
-from ..reading.quantities import read_quantities
-from ..worksheets.files import replacing
+from .drafts import NONE, Draft, to_record
+from .label_store import Record
 
-_FUNCTION_WORDS = frozenset("a an and are as at by for from in is it of on or that the to was were with".split())  # noqa: SIM905
+_FUNCTION_WORDS = "a an and are as at by for from in is it of on or that the to was were with"
+_QUANTITY_WORDS = "amount number total value each all more less than minus ratio numerator denominator difference"
+_RULE_1 = "Rule 1: say what {} stands for in the story, using the words of the text."
 _RULE_5 = "Rule 5: could you write the equations from the rebuilt problem alone?"
-
-
-@dataclass(frozen=True)
-class Draft:
-    """A label as it stands in the form."""
-
-    text: str
-    number_phrases: Sequence[str]  # one for each number of the text; blank if it is irrelevant
-    unknowns: str  # lines of "name: phrase"; for a noun problem, of candidates
-    equations: str
-    asked: str  # names; for a noun problem, "ord -1" or "find 2"
+# What the form decides. Any other field of a saved label is the user's own.
+_FORM_FIELDS = (
+    "let",
+    "equations",
+    "explanations",
+    "asked",
+    "answer_unit",
+    "candidates",
+    "query",
+    "decline",
+    "solution",
+)
+_ANSWER_FIELDS = ("answer", "answers")
 
 
 @dataclass
 class Review:
     errors: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
     rebuilt: str = ""
     solution: str = ""
-    record: dict[str, Any] | None = None  # only if there are no errors
+    record: Record | None = None  # only if there are no errors
 
 
-def _lines(text: str) -> list[str]:
-    return [line.strip() for line in re.split(r"[\n;]", text) if line.strip()]
+def _stem(word: str) -> str:
+    """Without an English plural, or the particles of a Korean word."""
+    return word[:2] if "가" <= word[0] <= "힣" else word.removesuffix("s")
 
 
-def _words(text: str) -> set[str]:
-    return {word.removesuffix("s") for word in re.findall(r"\w+", text.lower()) if word not in _FUNCTION_WORDS}
+def _words(text: str) -> dict[str, str]:
+    """By stem."""
+    words = re.findall(r"[^\W\d]+", text.lower())
+    return {_stem(word): word for word in words if word not in _FUNCTION_WORDS.split() and word != "s"}
 
 
 def _broken_rules(text: str, phrases: Sequence[tuple[str, str]]) -> list[str]:
@@ -55,13 +58,13 @@ def _broken_rules(text: str, phrases: Sequence[tuple[str, str]]) -> list[str]:
     for name, phrase in phrases:
         key = " ".join(re.findall(r"\w+", phrase.lower()))
         if not re.search(r"[^\W\d]", phrase):
-            errors.append(f"Rule 1: describe in words what {name} stands for in the story.")
+            errors.append(_RULE_1.format(name))
             continue
         if not 3 <= len(phrase.split()) <= 25:
             errors.append(f"Rule 2: the phrase for {name} must have 3 to 25 words.")
-        if not _words(phrase) & _words(text):
+        if _words(text) and not _words(phrase).keys() & _words(text).keys():
             errors.append(f"Rule 3: the phrase for {name} must use a word of the problem.")
-        if key in seen:
+        if seen.get(key, name) != name:  # a number may be mentioned twice
             errors.append(f"Rule 4: {seen[key]} and {name} have the same phrase.")
         seen[key] = name
     return errors
@@ -78,116 +81,129 @@ def _hint(side: Expression, other: Expression, problem: Problem, phrases: Sequen
     return None
 
 
-def _hints(problem: Problem, phrases: Sequence[str]) -> list[str]:
-    equations = problem.system.equations if problem.system else ()
-    sides = [pair for each in equations for pair in ((each.left, each.right), (each.right, each.left))]
-    return [_RULE_5, *dict.fromkeys(filter(None, (_hint(*pair, problem, phrases) for pair in sides)))]
+def _hints(problem: Problem, system: System, phrased: Sequence[tuple[str, str]]) -> list[str]:
+    if not problem.explanations:
+        return []
+    known = _words(f"{problem.text} {_QUANTITY_WORDS}")
+    foreign = [word for stem, word in _words(" ".join(each for _, each in phrased)).items() if stem not in known]
+    hints = [f"Rule 1: use the words of the text where you can. It lacks: {', '.join(foreign)}."] if foreign else []
+    phrases = [each or "" for each in problem.explanations[0].numbers]
+    sides = [pair for each in system.equations for pair in ((each.left, each.right), (each.right, each.left))]
+    return [*hints, _RULE_5, *dict.fromkeys(filter(None, (_hint(*pair, problem, phrases) for pair in sides)))]
 
 
-def _record(draft: Draft, phrases: Sequence[str], unknowns: Sequence[tuple[str, str]]) -> dict[str, Any]:
-    by_value: dict[str, list[str | None]] = {}
-    for quantity, phrase in zip(read_quantities(draft.text), phrases, strict=True):
-        by_value.setdefault(format_value(quantity.value), []).append(phrase or None)
-    told = {value: group if len(group) > 1 else group[0] for value, group in by_value.items() if any(group)}
-    record: dict[str, Any] = {"text": draft.text, "equations": _lines(draft.equations), "explanations": told}
-    if query := re.fullmatch(r"(ord|find)\s+(\S+)", draft.asked.strip()):
-        return record | {"candidates": [name for name, _ in unknowns], "query": {query[1]: query[2]}}
-    return record | {"explanations": told | dict(unknowns), "asked": draft.asked.replace(",", " ").split()}
+def _unmatched_numbers(draft: Draft, problem: Problem, system: System) -> list[str]:
+    """Phrases that the equations don't use, and numbers of the equations that may be the text's but have no phrase."""
+    used = {problem.quantities[index] for index in system.used_numbers()}
+    sides: list[Expression] = list(system.equations)
+    if system.query and system.query.operator is not ORD:
+        sides.append(system.query.operand)
+    constants = {leaf.value for side in sides for leaf in leaves(side) if isinstance(leaf, Constant)}
+    errors = []
+    for (quantity, phrase), typed in zip(draft.phrased_numbers(), draft.number_phrases, strict=True):
+        if phrase and quantity not in used:
+            errors.append(f"The equations don't use {quantity.text}: use it, or leave its phrase blank.")
+        elif not typed.strip() and quantity.value in constants and not quantity.ordinal:
+            errors.append(
+                f"{_RULE_1.format(quantity.text)} "
+                f"If the equations mean a constant and not this number, type {NONE} as its phrase."
+            )
+    return errors
 
 
-def review(draft: Draft, constants: Sequence[object] = ()) -> Review:
-    """Enforces rules 1 to 4, hints at 5 to 8, and solves the equations. `constants` are those the model can write."""
-    quantities = read_quantities(draft.text)
-    phrases = [" ".join(each.split()) for each in draft.number_phrases[: len(quantities)]]
-    unknowns = [
-        (name.strip(), phrase.strip())
-        for name, _, phrase in (line.partition(":") for line in draft.unknowns.splitlines() if line.strip())
-    ]
-    record = _record(draft, phrases, unknowns)
-    explained = [(each.text, phrase) for each, phrase in zip(quantities, phrases, strict=True) if phrase]
-    asked_for = [] if "query" in record else unknowns
-    sentences = [f"{phrase} is {name}." for name, phrase in explained] + [
-        f"what is {phrase} ({name})?" for name, phrase in asked_for
-    ]
-    found = Review(
-        _broken_rules(draft.text, explained + asked_for),
-        rebuilt=" ".join(each[0].upper() + each[1:] for each in sentences),
-    )
+def _rebuilt(numbers: Sequence[tuple[str, str]], unknowns: Sequence[tuple[str, str]]) -> str:
+    sentences = [f"{phrase} is {name}." for name, phrase in numbers]
+    sentences += [f"what is {phrase} ({name})?" for name, phrase in unknowns if phrase]
+    return " ".join(each[0].upper() + each[1:] for each in sentences)
+
+
+def _add_solution(found: Review, record: Record, problem: Problem, unknowns: Sequence[tuple[str, str]]) -> None:
+    if problem.answer:
+        record["answer"] = found.solution = problem.answer
+        return
+    names = WrittenSystem(record, problem.quantities).names
+    record["solution"] = dict(zip(names, problem.roots[-1], strict=True))
+    record["asked"] = [names[index] for index in problem.asked]
+    found.solution = ", ".join(f"{name} = {value}" for name, value in record["solution"].items())
+    listed = [name for name, _ in unknowns]
+    found.errors += [f"The equations don't use {name}." for name in listed if name not in names]
+    if "explanations" in record:
+        found.errors += [_RULE_1.format(name) for name in names if name not in listed]
+    if not problem.asked:
+        found.errors.append("Say which unknowns the question asks for.")
+
+
+def _agrees(record: Record, stated: object) -> bool:
+    """Whether the record's equations give the answer, or the list of answers, that a saved label states."""
+    if "decline" in record:
+        return False
+    if isinstance(stated, list) and "solution" in record:
+        found = [record["solution"][name] for name in record["asked"]]
+        return list(map(value_of, found)) == list(map(value_of, stated))
+    try:
+        parse_label(record | {"answer": stated})
+    except LabelError:
+        return False
+    return True
+
+
+def _over(saved: Record, record: Record, found: Review) -> Record:
+    """The new label, with all of the saved one that it doesn't contradict."""
+    merged = {key: value for key, value in (saved | record).items() if key in record or key not in _FORM_FIELDS}
+    for key in _ANSWER_FIELDS:
+        if saved.get(key) is not None and not _agrees(record, saved[key]):
+            found.warnings.append(f"The saved label's answer is {saved[key]}. Saving replaces it.")
+            if key not in record:
+                del merged[key]
+    return merged
+
+
+def _check_equations(found: Review, draft: Draft, record: Record, needs_phrases: bool) -> Problem | None:
+    numbers = [(each.text, phrase) for each, phrase in draft.phrased_numbers() if phrase]
+    listed = [] if "query" in record else draft.phrased_unknowns()
+    numbers += [(name, phrase) for name, phrase in listed if value_of(name) is not None]
+    unknowns = [(name, phrase) for name, phrase in listed if value_of(name) is None]
+    steps = draft.phrased_steps()
+    phrased = numbers + [(name, phrase) for name, _, phrase in steps if phrase] + unknowns
+    if needs_phrases or record["explanations"]:
+        found.errors += _broken_rules(draft.text, phrased)
+        found.rebuilt = _rebuilt(numbers, unknowns)
+    else:
+        del record["explanations"]
+    if len(steps) > len(record.get("let", ())) or not all(name and step for name, step, _ in steps):
+        found.errors.append("Steps: write each as s1 = 9 - 2: its phrase, with a name of its own.")
+        return None
+    if not record["equations"]:
+        found.errors.append("Write the equations, or choose why the text should get no answer.")
+        return None
     try:
         problem = parse_label(record)
     except LabelError as error:
         found.errors.append(f"Equations: {error}.")
-        return found
+        return None
     assert problem.system
-    found.errors += _unmatched(problem, phrases, constants)
-    found.hints = _hints(problem, phrases)
-    if problem.answer:
-        record["answer"] = found.solution = problem.answer
-    else:
-        names = list(dict.fromkeys(re.findall(r"[^\W\d]\w*", " ".join(record["equations"]))))
-        record["solution"] = dict(zip(names, problem.roots[-1], strict=False))
-        record["asked"] = [names[index] for index in problem.asked]
-        found.solution = ", ".join(f"{name} = {value}" for name, value in record["solution"].items())
-        found.errors += [f"The equations don't use {name}." for name, _ in unknowns if name not in names]
-        found.errors += ["Say which unknowns the question asks for."] * (not problem.asked)
-    found.record = None if found.errors else record
+    if "explanations" in record:
+        found.errors += _unmatched_numbers(draft, problem, problem.system)
+    found.hints = _hints(problem, problem.system, phrased)
+    _add_solution(found, record, problem, unknowns)
+    return problem
+
+
+def review(
+    draft: Draft,
+    saved: Record | None = None,
+    obstacle: Callable[[Problem], str | None] = lambda problem: None,
+    needs_phrases: bool = True,
+) -> Review:
+    """Enforces rules 1 to 4, hints at 5 to 8, and solves the equations.
+
+    `saved` is the label that this one would replace, and `obstacle` says why the model couldn't learn a problem.
+    """
+    found, record = Review(), to_record(draft)
+    if not draft.decline:
+        problem = _check_equations(found, draft, record, needs_phrases)
+        if problem and not found.errors and (reason := obstacle(problem)):
+            found.errors.append(f"The model can't learn this label: {reason}.")
+    if not found.errors:
+        found.record = _over(saved or {}, record, found)
     return found
-
-
-def _unmatched(problem: Problem, phrases: Sequence[str], constants: Sequence[object]) -> list[str]:
-    assert problem.system
-    used, values = problem.system.used_numbers(), {each.value for each in problem.quantities}
-    errors = [
-        f"The equations don't use {each.text}: use it, or leave its phrase blank."
-        for index, each in enumerate(problem.quantities)
-        if phrases[index] and index not in used
-    ]
-    for leaf in dict.fromkeys(problem.system.leaves()):
-        if isinstance(leaf, Constant) and constants and leaf.value not in constants:
-            cause = (
-                "needs a phrase (Rule 1)"
-                if leaf.value in values
-                else "is neither in the text nor a constant of the model"
-            )
-            errors.append(f"{format_value(leaf.value)} {cause}.")
-    return errors
-
-
-class LabelStore:
-    """The problems to label, and a training file that is whole on disk after every save."""
-
-    def __init__(self, texts: Sequence[str], path: Path) -> None:
-        self.texts = list(dict.fromkeys(texts))
-        self.path = path
-        self._lock = threading.Lock()
-        self.records()  # a damaged file is reported before anyone starts work
-
-    def _read(self) -> list[dict[str, Any]]:
-        lines = self.path.read_text(encoding="utf-8-sig").split("\n") if self.path.exists() else []
-        records = []
-        for number, line in enumerate(lines, start=1):
-            try:
-                records += [json.loads(line)] if line.strip() else []
-                if records and not isinstance(records[-1]["text"], str):
-                    raise TypeError
-            except (ValueError, KeyError, TypeError):
-                raise LabelError(
-                    f"{self.path}, line {number}: not a label; mend it, or choose another --save"
-                ) from None
-        return records
-
-    def records(self) -> dict[str, dict[str, Any]]:
-        return {record["text"]: record for record in self._read()}
-
-    def next_unlabelled(self, start: int = 0) -> int | None:
-        done = self.records()
-        order = [*range(start, len(self.texts)), *range(start)]
-        return next((index for index in order if self.texts[index] not in done), None)
-
-    def save(self, record: dict[str, Any]) -> None:
-        """Adds the label, in place of any earlier one for the same text."""
-        with self._lock, replacing(self.path) as scratch, scratch.open("w", encoding="utf-8") as file:
-            kept = [each for each in self._read() if each["text"] != record["text"]]
-            file.writelines(json.dumps(each, ensure_ascii=False) + "\n" for each in [*kept, record])
-            file.flush()
-            os.fsync(file.fileno())

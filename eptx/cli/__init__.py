@@ -70,7 +70,7 @@ def _parser() -> argparse.ArgumentParser:
     demo.add_argument("--host", default="127.0.0.1")
     demo.add_argument("--port", type=int)
     _add_file_options(demo)
-    _add_model(demo, "eptx-small-en")
+    _add_model(demo)
 
     folds = commands.add_parser("cross-validate", help="train and score a recipe on five folds")
     folds.add_argument("recipe")

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 from ..worksheets.files import check_destination
 from ..worksheets.reading import open_sheet
-from .common import make_pipeline, read_options
+from .common import make_solver, read_options
 
 
 def demo(arguments: Namespace) -> None:
@@ -13,8 +13,8 @@ def demo(arguments: Namespace) -> None:
         raise ValueError('the page needs Gradio: run `pip install ".[demo]"` in a clone of the repository')
     if arguments.save and not arguments.label:
         raise ValueError("--save needs --label, the file of problems to label")
-    from ..app.labelling import LabelStore
-    from ..app.page import launch
+    from ..app.label_store import LabelStore
+    from ..app.page import serving
 
     store = None
     if arguments.label:
@@ -22,4 +22,6 @@ def demo(arguments: Namespace) -> None:
         check_destination(destination, arguments.label)
         sheet, _ = open_sheet(arguments.label, read_options(arguments))
         store = LabelStore([row.text for row in sheet.rows() if row.text], destination)
-    launch(make_pipeline(arguments), store, arguments.host, arguments.port)
+    with serving(make_solver(arguments), store, arguments.host, arguments.port) as page:
+        print(f"The page is at {page.local_url}  (Ctrl+C stops it)", flush=True)
+        page.block_thread()

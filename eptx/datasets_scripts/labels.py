@@ -31,7 +31,7 @@ class LabelError(ValueError):
     """A label that can't be read, or that contradicts itself."""
 
 
-def _value_of(label: object) -> Fraction | None:
+def value_of(label: object) -> Fraction | None:
     if re.fullmatch(CLOCK, str(label).strip()):
         return minutes(str(label).strip())
     found = read_quantities(str(label))
@@ -62,7 +62,7 @@ def _check_types(record: Record) -> None:
 
 def is_close(found: Value, stated: object) -> bool:
     """A stated decimal may be the exact value rounded to two places or more."""
-    value = _value_of(stated)
+    value = value_of(stated)
     if value is None:
         raise LabelError(f"the stated value {stated!r} is not a number")
     if re.fullmatch(CLOCK, str(stated).strip()):  # "1:05" may be in the afternoon
@@ -87,11 +87,11 @@ def _expected_roots(record: Record, names: list[str], asked: tuple[int, ...], so
     return [[str(value if isinstance(value, Fraction) else float(value)) for value in root] for root in roots]
 
 
-def _number_phrases(stated: Record, quantities: tuple[Quantity, ...]) -> list[str | None]:
+def number_phrases(stated: Record, quantities: tuple[Quantity, ...]) -> list[str | None]:
     """A value's phrase goes to all its mentions, unless the label lists one for each."""
     phrases: list[str | None] = [None] * len(quantities)
     for key, said in stated.items():
-        value = _value_of(key)
+        value = value_of(key)
         mentions = [index for index, each in enumerate(quantities) if each.value == value]
         if isinstance(said, list) and len(said) != len(mentions):
             raise LabelError(
@@ -127,7 +127,7 @@ def _units(record: Record, count: int, asked: tuple[int, ...]) -> tuple[str | No
 def _with_answer_alone(problem: Problem, record: Record) -> Problem:
     """It has a program too if the answer is worked, in steps that lead to it."""
     answers = _stated_answers(record)
-    values = [value for value in map(_value_of, answers) if value is not None]
+    values = [value for value in map(value_of, answers) if value is not None]
     if not values and len(answers) == 1:
         return replace(problem, answer=answers[0])
     if len(values) < len(answers):
@@ -158,14 +158,14 @@ def parse_label(record: Record, source: str = "", default_id: str = "") -> Probl
 def _with_equations(problem: Problem, record: Record) -> Problem:
     written = WrittenSystem(record, problem.quantities)
     stated = {key: phrase for key, phrase in (record.get("explanations") or {}).items() if phrase}
-    explained = {value for value in map(_value_of, stated) if value is not None}
+    explained = {value for value in map(value_of, stated) if value is not None}
     literals = {leaf.value for leaf in written.system.leaves() if isinstance(leaf, Constant)}
     quantities = split_compounds(problem.quantities, explained or literals)
     if quantities != problem.quantities:
         written = WrittenSystem(record, quantities)
     text, names = problem.text, written.names
     is_explained = bool(stated or (written.candidates and record.get("explanations") is not None))
-    phrases = _number_phrases(stated, quantities)
+    phrases = number_phrases(stated, quantities)
     system = written.aligned(quantities, phrases if is_explained else None, stated)
     solution = solve(system, [each.value for each in quantities])
     if not solution.solved:
