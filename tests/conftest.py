@@ -8,6 +8,7 @@ os.environ["HF_UPDATE_DOWNLOAD_COUNTS"] = "0"
 
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402
+from stand_ins import hub, served_upstream, upstream  # noqa: E402, F401
 from support import LATE, overfit, tiny_backbone, tiny_model, tiny_tokenizer  # noqa: E402
 from transformers import pipeline  # noqa: E402
 

@@ -1,57 +1,23 @@
 import json
-from functools import partial
-from http.server import SimpleHTTPRequestHandler
 
 import datasets
 import pytest
-from support import LABELS, NOUN_MWP, PEN, ROOT, needs_shared, run_python, serving, write_lines
+from stand_ins import RECORD
+from support import LABELS, NOUN_MWP, PEN, ROOT, needs_shared, run_python, write_lines
 
 from eptx.algebra.solver import solve
 from eptx.answering.ranking import rank
-from eptx.datasets_scripts import FEATURES, load_dataset, load_problems, noun_mwp, pen, written
+from eptx.datasets_scripts import FEATURES, load_dataset, load_problems, pen, written
 from eptx.datasets_scripts.export import export_datasets
 from eptx.evaluation.scoring import program_is_right
 from eptx.metrics.answers import matches
 from eptx.records import Explanations, Prediction, Proposal, Reading, Tokens
 
-RECORD = {
-    "_id": "a",
-    "dataset": "draw",
-    "text": "A pen costs $3.50, a cap 2. Total?",
-    "numbers": [
-        {"key": "N_00", "value": "1", "tokenRange": [0]},
-        {"key": "N_01", "value": 3.5, "tokenRange": [3]},
-        {"key": "N_02", "value": "2", "tokenRange": [6]},
-    ],
-    "equations": ["t = N_00 * N_01 + N_02"],
-    "answers": [{"t": 5.5, "spare": 1, "_selected": True}],
-    "explanations": {"w0": {"t": "sum"}, "w1": {"N_01": "the pen", "N_02": "", "t": "the total"}},
-    "worker_for_train": "w1",
-}
-NOUN = {
-    "question": "가는 3개, 나는 5개입니다. 더 많은 것은?",
-    "answer": "나",
-    "expression": "[['TAR','가','X0'],['TAR','나','X1'],['=','R0','3'],['=','R1','5'],"
-    "['arg',None],['ord','R4','-1'],['END','R5']]",
-}
 
-
-@pytest.fixture
-def upstream(tmp_path):
-    files = {"dataset/pen.json": json.dumps([RECORD]), "dataset/noun/dataset.json": "\ufeff" + json.dumps({"n": NOUN})}
-    for name, content in (
-        files | {f"experiments/pen/{split}": "a\nmissing\n" for split in pen.SPLIT_SETS["pen"]}
-    ).items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(content, encoding="utf-8")
-    return tmp_path
-
-
-def test_both_download_from_upstream_by_default(upstream, monkeypatch):
-    with serving(partial(SimpleHTTPRequestHandler, directory=upstream)) as url:
-        monkeypatch.setattr(pen.Pen, "UPSTREAM", url)
-        monkeypatch.setattr(noun_mwp.NounMwp, "UPSTREAM", url)
-        [row], [noun] = load_dataset("pen")["dev"], load_dataset("noun-mwp")["test"]
+def test_public_sets_download_from_upstream_by_default(served_upstream):
+    [row], [noun] = load_dataset("pen")["dev"], load_dataset("noun-mwp")["test"]
+    assert load_dataset("gsm8k")["test"]["equations"] == [["X0 = N0 - N1"]]
+    assert load_dataset("mwp-korean")["dev"]["answer"] == ["나"]
     assert (row["equations"], row["roots"]) == (["X0 = 1 * N0 + N1"], [["5.5"]])
     assert row["explanations"][0] == {"numbers": ["the pen", None], "unknowns": ["the total"]}
     assert (noun["equations"], noun["answer"]) == (["X0 = N0", "X1 = N1"], "나")

@@ -1,107 +1,13 @@
-import base64
-import hashlib
 import json
-import re
 import shutil
-from collections import defaultdict
-from http.server import BaseHTTPRequestHandler
-from types import SimpleNamespace
-from urllib.parse import unquote
 
-import huggingface_hub
 import pytest
-import transformers
 from huggingface_hub import ModelCard
-from support import LABELS, TEXTS, serving, write_lines
+from stand_ins import REPO
+from support import LABELS, TEXTS, write_lines
 from transformers import AutoModel, pipeline
 
 from eptx.cli import main
-
-REPO = "me/solver"
-
-
-class Handler(BaseHTTPRequestHandler):
-    """A stand-in for the Hub that keeps one repository: its files on each branch and in each pull request."""
-
-    repo: SimpleNamespace
-
-    def log_message(self, *arguments):
-        pass
-
-    def reply(self, body, status=200, **headers):
-        body = body if isinstance(body, bytes) else json.dumps(body).encode()
-        self.send_response(status)
-        for name, value in (headers | {"Content-Length": len(body), "X-Repo-Commit": self.commit}).items():
-            self.send_header(name.replace("_", "-"), str(value))
-        self.end_headers()
-        self.wfile.write(body * (self.command != "HEAD"))
-
-    @property
-    def commit(self):
-        return hashlib.sha1(f"{self.server.server_port} {self.repo.commits}".encode()).hexdigest()
-
-    @property
-    def branch(self):
-        found = re.search(r"/(?:commit|preupload|branch|resolve|tree|revision)/([^/?]+)", self.path)
-        return unquote(found[1]) if found and found[1] != self.commit else "main"
-
-    def do_POST(self):
-        body, repo = self.rfile.read(int(self.headers.get("Content-Length", 0))), self.repo
-        url = f"http://{self.headers['Host']}/{REPO}"
-        answer = {"url": url, "commitUrl": f"{url}/commit/{self.commit}", "commitOid": self.commit}
-        if self.path.endswith("/repos/create") and repo.private is None:
-            asked = json.loads(body)
-            repo.private = bool(asked.get("private")) or asked.get("visibility") == "private"
-        elif "/branch/" in self.path:
-            repo.branches.setdefault(self.branch, dict(repo.branches["main"]))
-        elif self.branch not in repo.branches:
-            return self.reply({}, 404, X_Error_Code="RevisionNotFound")
-        elif "/preupload/" in self.path:
-            listed = json.loads(body)["files"]
-            answer = {"files": [each | {"uploadMode": "regular", "shouldIgnore": False} for each in listed]}
-        elif "/commit/" in self.path:
-            files = (repo.requests if "create_pr=1" in self.path else repo.branches)[self.branch]
-            for line in map(json.loads, body.splitlines()):
-                if line["key"] == "file":
-                    files[line["value"]["path"]] = base64.b64decode(line["value"]["content"])
-            repo.commits += 1
-            answer["pullRequestUrl"] = f"{url}/discussions/1"
-        self.reply(answer)
-
-    def do_GET(self):
-        name, files = self.path.partition("?")[0].rpartition("/")[2], self.repo.branches.get(self.branch)
-        if files is None:
-            self.reply({}, 404, X_Error_Code="RevisionNotFound")
-        elif "/tree/" in self.path and name in ("main", self.commit):
-            self.reply([{"type": "file", "path": each, "size": len(files[each]), "oid": self.commit} for each in files])
-        elif self.path.startswith("/api/") and "/tree/" not in self.path:
-            siblings = [{"rfilename": each} for each in files]
-            self.reply({"id": REPO, "sha": self.commit, "private": self.repo.private, "siblings": siblings})
-        elif name in files:
-            self.reply(files[name], ETag=hashlib.sha1(files[name]).hexdigest())
-        else:
-            self.reply({}, 404, X_Error_Code="EntryNotFound")
-
-    do_HEAD = do_GET
-
-
-@pytest.fixture
-def hub(monkeypatch, tmp_path):
-    repo = SimpleNamespace(private=None, branches={"main": {}}, requests=defaultdict(dict), commits=0)
-    with serving(type("Hub", (Handler,), {"repo": repo})) as url:
-        settings = {
-            "ENDPOINT": url,
-            "HUGGINGFACE_CO_URL_TEMPLATE": url + "/{repo_id}/resolve/{revision}/{filename}",
-            "HF_HUB_CACHE": str(tmp_path / "cache"),
-            "HF_HUB_OFFLINE": False,
-            "HF_HUB_DISABLE_XET": True,
-        }
-        for name, value in settings.items():
-            monkeypatch.setattr(huggingface_hub.constants, name, value)
-        for api in (huggingface_hub.hf_api.api, transformers.utils.hub.hf_api()):
-            monkeypatch.setattr(api, "endpoint", url)
-        monkeypatch.setenv("HF_TOKEN", "hf_test")
-        yield repo
 
 
 @pytest.fixture
