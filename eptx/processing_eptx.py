@@ -10,17 +10,32 @@ from transformers import PreTrainedTokenizerBase, ProcessorMixin
 from .algebra.infix import format_value
 from .algebra.system import Span, System
 from .layers.inputs import TokenBatch
-from .reading.quantities import PlainText, Quantity, read_problem
+from .reading.quantities import PlainText, Quantity, Rewrite, read_problem
+from .reading.rewriting import Rewritten
 from .records import Explanations, Label, Reading, Tokens
 
 _LOOSE_SPACE = re.compile(
     r" (?=[,.%)?!:;/-])|(?<=[$£€(/-]) | (?=['’] s\b)|(?<=['’]) (?=[st]\b)|(?<=\d[.,:]) (?=\d)|(?<=s) (?=['’])"
 )
+_NUMBER_IN_WORDS = re.compile(r"[A-Za-z]+(?:,?[ -][A-Za-z]+)+")
 
 
 def _token_span(offsets: Sequence[Span], start: int, end: int) -> Span:
     inside = [index for index, (left, right) in enumerate(offsets) if left < end and start < right]
     return (inside[0], inside[-1] + 1) if inside else (0, 0)
+
+
+def _in_digits(plain: PlainText, quantities: Sequence[Quantity]) -> PlainText:
+    """Shown "eight hundred forty-nine", a model tends to multiply by a hundred."""
+    edits = [
+        Rewrite(*span, str(each.value))
+        for each, span in zip(quantities, plain.spans, strict=True)
+        if each.value.denominator == 1 and not each.clock and _NUMBER_IN_WORDS.fullmatch(plain.text[slice(*span)])
+    ]
+    if not edits:
+        return plain
+    in_digits = Rewritten(plain.text, edits)
+    return PlainText(plain.original, plain.then(edits).rewrites, [in_digits.to_plain(*span) for span in plain.spans])
 
 
 class ProblemBatch(dict[str, Any]):
@@ -40,9 +55,11 @@ class EPTXProcessor(ProcessorMixin):
         number_template: str = "{phrase} is a number {text}.",
         unknown_template: str = "What is {phrase}?",
         instruction: str = "",
+        long_numbers_in_digits: bool = False,
         **kwargs: Any,
     ) -> None:
         self.instruction = instruction
+        self.long_numbers_in_digits = long_numbers_in_digits
         self.number_template = number_template
         self.unknown_template = unknown_template
         self.auto_map = {"AutoProcessor": "processing_eptx.EPTXProcessor"}  # for a load without `import eptx`
@@ -71,6 +88,8 @@ class EPTXProcessor(ProcessorMixin):
             quantities = problem.quantities
         elif tuple(quantities) != problem.quantities:
             plain = PlainText(text, (), [(each.start, each.end) for each in quantities])
+        if self.long_numbers_in_digits:
+            plain = _in_digits(plain, quantities)
         ids, offsets = self._tokenize(self.instruction + plain.text)
         if shift := len(self.instruction):
             offsets = [(start - shift, end - shift) if start >= shift else (0, 0) for start, end in offsets]

@@ -48,7 +48,7 @@ config:
   draft_weights: {text: 0.5, verifier: 0.5, negative: -3.0, fractional: -1.0, repeated_candidates: -5.0}
   ranking_weights: {both: 0.2, explanations: 0.75, text: 0.45, negative: -4.0, fractional: -1.5, repeated_candidates: -10.0}
   edit_weights: {both: 1.0, explanations: 1.0, negative: -0.5, repeated_candidates: -10.0}
-processor: {number_template: "{phrase} is {value}."}
+processor: {number_template: "{phrase} is {value}.", long_numbers_in_digits: true}
 explanation_vocabulary_size: 1400
 train:
   - {name: gsm8k, weight: 1.5}
@@ -85,6 +85,7 @@ augmentation:
   rename_rate: 0.6
   renumber_rate: 0.5
   reverse_rate: 0.3
+  ramble_rate: 0.06
   mistype_rate: 0.1
   step_question_rate: 0.12
 epochs: 24

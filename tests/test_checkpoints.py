@@ -53,7 +53,7 @@ def test_a_wheel_solves_offline_outside_the_checkout(tmp_path):
     done = run_python("-c", script, "solve", README_PROBLEM, "--json", env=env, cwd=tmp_path)
     assert json.loads(done.stdout)["answers"] == [35], done.stderr
     for name in (
-        "data/typed.jsonl",
+        "data/numeric/dev.jsonl",
         "evaluation/report.html",
         "metrics/correctness/README.md",
         "checkpoints/nept-small-ko/modeling_nept.py",

@@ -16,7 +16,7 @@ from .build import obstacle
 from .collator import example
 from .mistyping import mistype
 from .recipe import Recipe
-from .rewording import Names, renumber, restyle, reverse_question, reverse_relation
+from .rewording import Names, Scenes, renumber, restyle, reverse_question, reverse_relation
 
 _STEPS_SORTED_TOGETHER = 40
 
@@ -35,6 +35,9 @@ class Batches(Dataset[dict[str, Any]]):
         self.model, self.processor = model, model.processor
         self.augmentation = recipe.augmentation
         self.names = Names([each for problems in sources for each in problems] if self.augmentation.rename_rate else [])
+        self.scenes = Scenes(
+            [each for problems in sources for each in problems] if self.augmentation.ramble_rate else []
+        )
         self.seed = seed
         rng, size = random.Random(seed), recipe.batch_size
         weighted = zip(sources, recipe.train, strict=True)
@@ -63,6 +66,7 @@ class Batches(Dataset[dict[str, Any]]):
             (rates.renumber_rate, renumber),
             (rates.rename_rate, self.names.rename),
             (rates.restyle_rate, restyle),
+            (rates.ramble_rate, self.scenes.ramble),
         ):
             if rate and problem.system and rng.random() < rate:
                 changed = change(changed, rng)

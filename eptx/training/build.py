@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from inspect import signature
 from pathlib import Path
 
 import torch
@@ -32,6 +33,8 @@ def load_source(source: Source, recipe: Recipe, default_split: str) -> list[Prob
 
 
 def _check_settings(recipe: Recipe, model_class: type[SolverModel]) -> None:
+    if strangers := recipe.processor.keys() - signature(EPTXProcessor).parameters.keys():
+        raise ValueError(f"processor.{min(strangers)} is not a setting of the processor")
     if strangers := recipe.config.keys() - {each.name for each in fields(model_class.config_class)}:
         raise ValueError(f"config.{min(strangers)} is not a setting of {model_class.config_class.__name__}")
 
@@ -45,6 +48,8 @@ def build_model(recipe: Recipe, problems: Sequence[Problem]) -> SolverModel:
         if size and known:
             wanted = explanation_vocabulary(problems, model.processor, size)
             settings["explanation_vocabulary"] = list(dict.fromkeys(known + wanted))[: max(size, len(known))]
+        for name, value in recipe.processor.items():
+            setattr(model.processor, name, value)
         return widened(model, settings)
     model_class = EPTXModel if recipe.architecture == "eptx" else NEPTModel
     _check_settings(recipe, model_class)
@@ -93,8 +98,7 @@ def obstacle(problem: Problem, model: SolverModel) -> str | None:
     """Why the model can't learn from this problem, if it can't."""
     reading = model.processor.read(problem.text, problem.quantities)
     if not problem.system:
-        learns = problem.decline and model.config.learn_to_decline
-        return None if learns else "it has no program to learn"
+        return None if problem.decline else "it has no program to learn"
     if problem.system.candidates and not model.config.noun_operators:
         return "the model has no noun operators"
     try:
@@ -109,6 +113,9 @@ def learnable(source: Source, problems: Sequence[Problem], model: SolverModel) -
 
     A file of worked answers is no such thing: some of those never give a program.
     """
+    if not model.config.learn_to_decline and (declined := sum(bool(each.decline) for each in problems)):
+        logger.warning("%s: left out %d texts to decline, since learn_to_decline is off", source.name, declined)
+        problems = [each for each in problems if not each.decline]
     obstacles = [obstacle(problem, model) for problem in problems]
     faults = [f"{problem.id}: {why}" for problem, why in zip(problems, obstacles, strict=True) if why]
     if faults and Path(source.name).is_file() and has_equations(source.name):

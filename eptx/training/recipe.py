@@ -38,6 +38,7 @@ class Augmentation(_Strict):
     renumber_rate: float = Field(default=0.0, ge=0, le=1)
     reverse_rate: float = Field(default=0.0, ge=0, le=1)
     restyle_rate: float = Field(default=0.0, ge=0, le=1)
+    ramble_rate: float = Field(default=0.0, ge=0, le=1)
     mistype_rate: float = Field(default=0.0, ge=0, le=1)
 
 
@@ -47,7 +48,7 @@ class Recipe(_Strict):
     start_from: str | None = None
     config: dict[str, Any] = {}
     encoder_config: dict[str, Any] = {}
-    processor: dict[str, str] = {}
+    processor: dict[str, str | bool] = {}
     explanation_vocabulary_size: int | None = None
     keep_tokens: str | None = None
 

@@ -19,6 +19,7 @@ from .edits import Edit, all_phrases, edited, is_in_candidate
 
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]{2,}\b")
 _LAST_SENTENCE = re.compile(r"(?:[^.?!]|[.?!](?=\S))*.?$")
+_OPENING = re.compile(r"[A-Z][^.?!]{15,}[a-z]{3}\. (?=[A-Z])")
 _KEPT_VALUES = {0, 1, 2, 12, 60, 100}  # a label may use these where it means the constant
 
 
@@ -108,6 +109,21 @@ def restyle(problem: Problem, rng: random.Random) -> Problem:
         if spans and rng.random() < 0.5 and not any(is_in_candidate(problem, a - 1, b + 1) for a, b in spans):
             problem = edited(problem, [Edit(*span, replacement) for span in spans])
     return problem
+
+
+class Scenes:
+    """Opening sentences that only set a scene. Before another problem, one teaches the model to read past it."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        openings = ((each, _OPENING.match(each.text)) for each in problems if each.quantities and not each.decline)
+        self.sentences = sorted(
+            {found[0] for each, found in openings if found and found.end() <= each.quantities[0].start}
+        )
+
+    def ramble(self, problem: Problem, rng: random.Random) -> Problem:
+        if not self.sentences or (problem.system and problem.system.candidates):
+            return problem
+        return edited(problem, [Edit(0, 0, "".join(rng.choices(self.sentences, k=rng.randint(1, 2))))])
 
 
 def _korean_kinds(problem: Problem) -> dict[str, object]:

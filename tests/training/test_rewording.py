@@ -7,7 +7,7 @@ from support import LABELS
 from eptx.algebra.solver import solve
 from eptx.datasets_scripts import load_problems
 from eptx.datasets_scripts.labels import parse_label
-from eptx.training.rewording import Names, renumber, restyle, reverse_question, reverse_relation
+from eptx.training.rewording import Names, Scenes, renumber, restyle, reverse_question, reverse_relation
 
 STICKERS = {
     "text": "은혜는 딱지가 15장 있습니다. 지우는 은혜보다 4장 더 적게 모았습니다. 가장 많이 가진 사람은 누구입니까?",
@@ -86,3 +86,11 @@ def test_new_korean_names_and_styles_change_no_solution():
         assert set(nouns(renamed)) <= {noun for each in problems for noun in nouns(each)}
         changes += nouns(renamed) != nouns(problem)
     assert changes > 50
+
+
+def test_another_storys_scene_leaves_the_label_true():
+    scene = parse_label({"text": "The fair has come to town. Al wins 3 bears and 4 cats.", "equations": ["x = 3 + 4"]})
+    problem = parse_label(LABELS[0])
+    changed = Scenes([scene, problem]).ramble(problem, random.Random(1))
+    assert changed.text == f"The fair has come to town. {problem.text}"
+    assert [each.value for each in changed.quantities] == [9, 4, 2]
