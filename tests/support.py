@@ -137,12 +137,15 @@ def run_python(*arguments, env=None, **options):
     return subprocess.run(command, capture_output=True, text=True, timeout=600, env=os.environ | (env or {}), **options)
 
 
-def run_two_ranks(*arguments):
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+def run_two_ranks(*arguments):
     launch = "-m accelerate.commands.launch --multi_gpu --num_processes 2 --main_process_ip 127.0.0.1"
     env = {"GLOO_SOCKET_IFNAME": "lo", "ACCELERATE_USE_CPU": "true"}
-    done = run_python(*launch.split(), "--main_process_port", port, *arguments, env=env)
+    done = run_python(*launch.split(), "--main_process_port", free_port(), *arguments, env=env)
     assert done.returncode == 0, done.stderr[-3000:]
     return done.stdout
 

@@ -8,16 +8,17 @@ import ast
 import io
 import json
 import re
+import runpy
 import shlex
 import sys
 import tomllib
-from importlib.util import module_from_spec, spec_from_file_location
+from urllib.request import urlopen
 
 import gradio
 import openpyxl
 import pytest
 from stand_ins import REPO
-from support import LABELS, ROOT, TEXTS, tiny_backbone, tiny_tokenizer, write_lines
+from support import LABELS, ROOT, TEXTS, free_port, tiny_backbone, tiny_tokenizer, write_lines
 
 import eptx
 from eptx.cli import main
@@ -67,11 +68,9 @@ def check_install(words):
     assert target and set((target[1] or "test").split(",")) <= extras.keys()
 
 
-def load_script(path):
-    spec = spec_from_file_location("example", ROOT / path)
-    module = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+def post(url, body):
+    with urlopen(url, body.encode()) as reply:
+        return json.load(reply)
 
 
 def run_command(command, monkeypatch, hub):
@@ -83,6 +82,12 @@ def run_command(command, monkeypatch, hub):
     match words:
         case ["eptx", "cross-validate", recipe, *overrides]:
             assert main([*words[1:], *cut_short(recipe, overrides)]) == 0
+        case ["eptx", "demo", *arguments, "&", "curl", url, "-d", body]:
+            replies = []
+            with monkeypatch.context() as meanwhile:
+                meanwhile.setattr(gradio.Blocks, "block_thread", lambda _: replies.append(post(url, body)))
+                assert main(["demo", *arguments]) == 0
+            assert replies[0]["feedback"]["verdict"] == "slip"
         case ["eptx", *arguments]:
             hub.private = None if "--private" in arguments else hub.private  # the stand-in holds one repository
             assert main(arguments) == 0
@@ -91,8 +96,11 @@ def run_command(command, monkeypatch, hub):
             run.main([recipe, *overrides, *cut_short(recipe, overrides)])
         case ["pip", "install", *_]:  # test_checkpoints.py installs for real
             check_install(words)
-        case ["python", script, *_] | ["accelerate", "launch", *_, script, _]:  # too long a run, or in test_examples.py
-            load_script(script)
+        case ["accelerate", "launch", *_, script, argument]:  # as one process; test_examples.py has two
+            monkeypatch.setattr(sys, "argv", [script, argument])
+            runpy.run_path(ROOT / script, run_name="__main__")
+        case ["python", script, *_]:  # a benchmark takes too long, so it is only imported
+            runpy.run_path(ROOT / script)
         case ["git", "clone", *_] | ["cd", _] | ["pytest"]:  # these lead to this very run
             pass
         case _:
@@ -116,7 +124,7 @@ def workplace(tmp_path, monkeypatch, served_upstream):
     book.save(folder / "week3.xlsx")
     monkeypatch.chdir(folder)
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    monkeypatch.setattr(gradio.Blocks, "block_thread", lambda page: page.close())
+    monkeypatch.setattr(gradio.Blocks, "block_thread", lambda page: None)
     return folder
 
 
@@ -126,12 +134,12 @@ def test_the_examples_run_and_show_true_results(page, workplace, hub, monkeypatc
         (workplace / "runs/finetune/final").symlink_to(eptx.pretrained("eptx-small-en"))
     names, printed = {"eptx": eptx}, ""
     for language, block in BLOCK.findall(page.read_text(encoding="utf-8")):
-        block = re.sub(r"YOUR_NAME/[\w-]+", REPO, block)
+        block = re.sub(r"YOUR_NAME/[\w-]+", REPO, block).replace("7860", str(free_port()))
         if language == "python":
             run_python_block(block, names)
         elif language == "sh":
             capsys.readouterr()
-            for command in re.split(r" && |\n", block.replace("\\\n", "").strip()):
+            for command in re.split(r" && |\n", block.replace("\\\n", "").replace(" &\n", " & ").strip()):
                 run_command(command, monkeypatch, hub)
             printed = capsys.readouterr().out
         elif language == "text":
