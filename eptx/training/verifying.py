@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 import torch
 from torch import Tensor
@@ -10,6 +11,7 @@ from transformers import get_linear_schedule_with_warmup
 
 from ..answering.ranking import rank
 from ..datasets_scripts import Problem
+from ..engine.backends import on_backend
 from ..engine.limits import refusal
 from ..evaluation.scoring import program_is_right
 from ..layers.verifier import Exhibits, Verifier
@@ -26,6 +28,7 @@ def lessons(model: EPTXModel, problems: Sequence[Problem]) -> Iterator[Lesson]:
     """The rest of the model is fixed, so its part of the work is done once."""
     pairs = [(each, model.processor.read(each.text)) for each in problems if not each.decline]
     pairs = sorted((pair for pair in pairs if not refusal(pair[1], model.config)), key=lambda pair: len(pair[0].text))
+    model = cast(EPTXModel, on_backend(model))
     for start in range(0, len(pairs), _BATCH_SIZE):
         batch, readings = zip(*pairs[start : start + _BATCH_SIZE], strict=True)
         entries, exhibits = model.draft_exhibits(**model.processor(readings))
