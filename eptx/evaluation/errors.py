@@ -56,7 +56,8 @@ def explanation_faults(problem: Problem, verdict: Verdict) -> list[str]:
         return []
     phrases = list(filter(None, (*told.numbers, *told.unknowns)))
     needed = {problem.quantities[index].value for index in problem.system.used_numbers()}
-    explained = {each.value for each, phrase in zip(problem.quantities, told.numbers, strict=True) if phrase}
+    read = verdict.prediction.reading.quantities  # a label may split what the reader joins
+    explained = {each.value for each, phrase in zip(read, told.numbers, strict=True) if phrase}
     found = (
         len(set(phrases)) < len(phrases),
         needed - explained,

@@ -4,6 +4,8 @@ import pytest
 from support import LABELS, write_lines
 
 from eptx.cli import main
+from eptx.datasets_scripts.labels import parse_label
+from eptx.evaluation.analysis import analyse
 
 
 def test_figures_predictions_and_report(trained_folder, tmp_path, capsys):
@@ -42,3 +44,10 @@ def test_it_never_writes_over_the_labels(option, trained_folder, tmp_path, capsy
     assert main(["evaluate", *map(str, arguments)]) == 2
     assert "is the input file" in capsys.readouterr().err
     assert labels.read_bytes() == before
+
+
+def test_a_label_that_splits_a_compound_number_is_scored(trained):
+    phrases = {"3": "the dollars", "50": "the cents", "x": "the price"}
+    label = {"text": "A pen costs 3 dollars and 50 cents. How many cents?", "equations": ["x = 3 * 100 + 50"]}
+    analysis = analyse(trained, [parse_label(label | {"explanations": phrases})])
+    assert [each["value"] for each in analysis["problems"][0]["prediction"]["numbers"]] == [3.5]
