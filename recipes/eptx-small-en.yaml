@@ -44,9 +44,13 @@ config:
   program_beams: 8
   beam_margin: 7.0
   settled_chance: 0.5
-  # Calibration keeps the weights of the three inputs, and fits the other features from these starting values.
-  draft_weights: {text: 0.5, verifier: 0.5, negative: -3.0, fractional: -1.0, repeated_candidates: -5.0}
-  ranking_weights: {both: 0.2, explanations: 0.75, text: 0.45, negative: -4.0, fractional: -1.5, repeated_candidates: -10.0}
+  # Calibration fits the features named here. It keeps the ranking's first four weights.
+  draft_weights: {verifier: 1.0, text: 0.0, negative: -2.0, fractional: -0.5, recurring: -0.5, repeated_candidates: -5.0}
+  ranking_weights:
+    {verifier: 1.0, both: 0.3, explanations: 0.35, text: 0.1, negative: -2.0, fractional: -0.5, recurring: -0.5, repeated_candidates: -10.0}
+  confidence_weights:
+    {bias: 0.0, margin: 0.3, draft_margin: 0.0, verifier: 0.0, text: 0.0, both: 0.0, explanations: 0.0, count: 1.0,
+     asked: 1.0, noun: 0.0, length: 0.0, skipped_numbers: 0.0, negative: 0.0, recurring: 0.0}
   edit_weights: {both: 1.0, explanations: 1.0, negative: -0.5, repeated_candidates: -10.0}
 processor: {number_template: "{phrase} is {value}.", long_numbers_in_digits: true}
 explanation_vocabulary_size: 1400
@@ -74,7 +78,6 @@ calibration:
   - {name: written-curriculum}
   - {name: written-noun-en}
   - {name: written-declined}
-  - {name: written-beyond}
 dev: [{name: gsm8k}, {name: pen}, {name: written-curriculum}]
 augmentation:
   phase2_rate: 0.3
@@ -103,5 +106,6 @@ trainer:
   save_steps: 200
   seed: 1
 calibrate: true
+solved_precision: 0.945
 save_half: true
 output_dir: runs/eptx-small-en

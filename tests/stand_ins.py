@@ -13,7 +13,7 @@ from urllib.parse import unquote
 import huggingface_hub
 import pytest
 import transformers
-from support import serving
+from support import serving, write_lines
 
 from eptx.datasets_scripts import gsm8k, mwp_korean, noun_mwp, pen
 
@@ -146,4 +146,5 @@ def served_upstream(upstream, monkeypatch):
     with serving(partial(SimpleHTTPRequestHandler, directory=upstream)) as url:
         for builder in (pen.Pen, noun_mwp.NounMwp, gsm8k.Gsm8k, mwp_korean.MwpKorean):
             monkeypatch.setattr(builder, "UPSTREAM", url)
+        monkeypatch.setattr(gsm8k, "LABELS", write_lines(upstream / "gsm8k-labels.jsonl", []))
         yield upstream

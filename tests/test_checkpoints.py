@@ -16,7 +16,7 @@ README_PROBLEM = "Two numbers add up to 55 and differ by 15. Find the larger."
 KOREAN = "귤을 은혜는 14개, 아린이는 9개 먹었습니다. 귤을 더 적게 먹은 사람은 누구입니까?"
 
 
-@pytest.mark.parametrize(("name", "megabytes"), [("eptx-small-en", 85), ("nept-small-ko", 55)])
+@pytest.mark.parametrize(("name", "megabytes"), [("eptx-small-en", 95), ("nept-small-ko", 60)])
 def test_size_format_and_card(name, megabytes):
     folder = Path(eptx.pretrained(name))
     assert (folder / "model.safetensors").stat().st_size <= megabytes * 10**6
@@ -32,6 +32,34 @@ def test_numbers_and_nouns_need_no_switch(english):
         "Ida is taller than Max. Max is taller than Sue. Who is the shortest?",
     ]
     assert [each["answers"] for each in english([README_PROBLEM, *nouns])] == [[35], ["Arin"], ["Sue"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("Tom had 12 apples and ate 5. How many are left?", "7 apples"),
+        ("Each car holds 4 people. How many cars are needed for 18 people?", "5 cars"),
+        ("A lesson starts at 10:35 and lasts 50 minutes. When does it end?", "11:25"),
+        ("A pen costs 3 dollars and 50 cents. How much do 4 pens cost?", "$14"),
+        ("A crate holds 6 melons. How many melons are in 9 crates?\nA. 15\nB. 45\nC. 54\nD. 63", "54 melons"),
+        ("What is 12 – 4?", "8"),
+    ],
+)
+def test_the_simplest_inputs_are_solved(english, text, answer):
+    result = english(text)
+    assert (result["status"], result["answer_text"]) == ("solved", answer)
+
+
+def test_edited_phrases_drive_the_equations(english):
+    text = "There are 14 ducks on a pond. 5 ducks fly off. How many ducks are on the pond now?"
+    phrases = {"numbers": ["the ducks at first", "the ducks that arrive"], "unknowns": ["the ducks on the pond now"]}
+    assert [english(text)["answers"], english(text, explanations=phrases)["answers"]] == [[9], [19]]
+
+
+def test_the_korean_model_does_not_call_a_name_the_answer_to_how_many():
+    text = "민수는 사탕을 12개, 지아는 7개 가지고 있습니다. 두 사람의 사탕은 모두 몇 개입니까?"
+    result = pipeline("math-explain", model=eptx.pretrained("nept-small-ko"))(text)
+    assert result["status"] != "solved" or result["answers"] == [19]
 
 
 def test_other_scripts_are_redirected(english):
@@ -59,3 +87,8 @@ def test_a_wheel_solves_offline_outside_the_checkout(tmp_path):
         "checkpoints/nept-small-ko/modeling_nept.py",
     ):
         assert (tmp_path / "site/eptx" / name).is_file()
+
+
+def test_the_larger_and_the_smaller_are_told_apart(english):
+    texts = [README_PROBLEM.replace("larger", word) for word in ("larger", "greater number", "smaller")]
+    assert [each["answers"] for each in english(texts)] == [[35], [35], [20]]

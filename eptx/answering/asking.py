@@ -10,7 +10,14 @@ _QUESTION = re.compile(
     r".*?(?=\b(?:if|when|given)\b|[.?!](?:\s|$)|$)",
     re.DOTALL,
 )
+_LARGER = re.compile(r"\b(?:larg|bigg|great)e(?:r|st)\b(?! than)")
+_SMALLER = re.compile(r"\b(?:smaller|smallest|lesser)\b(?! than)")
 _FUNCTION_WORDS = frozenset(("the", "of", "a", "an", "in", "on", "at", "to", "for", "is", "s", "each", "by", "and"))
+
+
+def _size(text: str) -> int:
+    """1 if it speaks only of the larger of several things, -1 if only of the smaller, and else 0."""
+    return bool(_LARGER.search(text)) - bool(_SMALLER.search(text))
 
 
 def _stems(text: str) -> set[str]:
@@ -20,8 +27,9 @@ def _stems(text: str) -> set[str]:
 
 def asked_features(prediction: Prediction) -> list[dict[str, float]]:
     """For each unknown. Its echo is the count of words that the question shares with its phrase and not with all."""
-    phrases = [_stems(each.lower()) for each in prediction.explanations.unknowns] if prediction.explanations else []
-    question = _stems(" ".join(_QUESTION.findall(prediction.reading.text.lower())))
+    told = [each.lower() for each in prediction.explanations.unknowns] if prediction.explanations else []
+    asks = " ".join(_QUESTION.findall(prediction.reading.text.lower()))
+    phrases, question = list(map(_stems, told)), _stems(asks)
     echoes = [len((each - set.intersection(*phrases)) & question) for each in phrases]
     return [
         {
@@ -29,9 +37,10 @@ def asked_features(prediction: Prediction) -> list[dict[str, float]]:
             "echoed": echo > 0,
             "passed_over": echo == 0 < max(echoes),
             "outdone": 0 < echo < max(echoes),
+            "same_size": _size(asks) * _size(phrase),
             "bias": 1.0,
         }
-        for logit, echo in zip(prediction.asked_logits, echoes, strict=False)
+        for logit, echo, phrase in zip(prediction.asked_logits, echoes, told, strict=False)
     ]
 
 

@@ -24,7 +24,8 @@ _CREDITS = (
     Credit(
         r"gsm8k(-[\w-]+)?",
         "mit",
-        "GSM8K's problems and solutions are by Cobbe et al. (2021), © OpenAI, under the MIT licence.",
+        "GSM8K's problems and solutions are by Cobbe et al. (2021), © OpenAI, under the MIT licence. The "
+        "programs and phrases for most of its train problems are model-labelled.",
         "openai/gsm8k",
     ),
     Credit(

@@ -85,7 +85,9 @@ def fit_asked(cases: Cases, config: SolverConfig) -> dict[str, float] | None:
         if problem.asked and len(prediction.asked_logits) > 1 and is_correct(problem, judge(prediction, config))
         for index, features in enumerate(asked_features(prediction))
     ]
-    return _fit_logistic(examples, {"network": 1.0, "echoed": 2.0, "passed_over": -2.0, "outdone": -2.0, "bias": 0.0})
+    prior = {"network": 1.0, "echoed": 2.0, "passed_over": -2.0, "outdone": -2.0, "bias": 0.0}
+    # "The smaller number" never answers "find the larger", however sure the network is.
+    return _fit_logistic(examples, prior | {"same_size": 15.0})
 
 
 def fit_confidence(cases: Cases, config: SolverConfig) -> dict[str, float] | None:
@@ -120,7 +122,7 @@ def calibrate(model: SolverModel, problems: Sequence[Problem], precision: float)
     cases = list(zip(problems, predictions, strict=True))
     if config.ranking_weights:
         # Fitted for correctness alone, the views would give the explanations almost no say.
-        config.ranking_weights = fit_ranking(cases, config.ranking_weights, fixed=VIEWS)
+        config.ranking_weights = fit_ranking(cases, config.ranking_weights, fixed=(*VIEWS, "verifier"))
     config.asked_weights = fit_asked(cases, config)
     config.confidence_weights = fit_confidence(cases, config)
     config.solved_threshold = choose_threshold(cases, config, precision)
