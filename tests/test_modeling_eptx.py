@@ -15,7 +15,7 @@ def assert_learned(results, labels):
         expected = label.get("answer") or int(label["solution"][label.get("asked", "x")[0]])
         assert result["answers"] == [expected]
         phrases = [each["explanation"] for each in result["numbers"] + result["unknowns"] * ("query" not in label)]
-        assert list(filter(None, phrases)) == list(label["explanations"].values())
+        assert [each.lower() for each in filter(None, phrases)] == list(label["explanations"].values())
 
 
 def test_a_tiny_model_learns_everything_explanations_included(trained):

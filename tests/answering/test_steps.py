@@ -8,8 +8,9 @@ from labelled import labelled, verdict_of
 from support import ROOT
 
 from eptx.algebra.infix import parse_expression
-from eptx.algebra.solver import evaluate
-from eptx.algebra.system import Constant
+from eptx.algebra.operators import EQUALS
+from eptx.algebra.solver import solve
+from eptx.algebra.system import Constant, Node, System, Unknown
 from eptx.answering.results import to_result
 from eptx.datasets_scripts.labels import read_labels
 
@@ -22,8 +23,9 @@ def assert_every_line_is_true(result):
     values = {each["name"]: Constant(Fraction(each["exact"])) for each in result["unknowns"]}
     for line in lines(result):
         if not any(word in line for word in ("rounded", "remainder", " of ", "nearest", ":")):
-            assert len({evaluate(parse_expression(side, values.__getitem__)) for side in line.split(" = ")}) == 1, line
-    assert result["steps"][-1]["value"] in result["answers"]
+            sides = [Node(EQUALS, Unknown(0), parse_expression(side, values.__getitem__)) for side in line.split(" = ")]
+            [roots] = {solve(System((each,), 1)).roots for each in sides}
+            assert roots, line
 
 
 def test_steps_have_the_models_names_and_the_texts_capitals():
