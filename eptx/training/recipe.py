@@ -48,7 +48,7 @@ class Recipe(_Strict):
     start_from: str | None = None
     config: dict[str, Any] = {}
     encoder_config: dict[str, Any] = {}
-    processor: dict[str, str | bool] = {}
+    processor: dict[str, Any] = {}
     explanation_vocabulary_size: int | None = None
     keep_tokens: str | None = None
 
