@@ -23,3 +23,5 @@ if accelerator.is_main_process:
     references = [row["answer"] or row["roots"] for row in rows]
     scores = eptx.metrics.load("correctness").compute(predictions=results, references=references)
     print(f"{scores['correctness']:.2f}% of {len(results)} problems, on {accelerator.num_processes} processes")
+accelerator.wait_for_everyone()
+accelerator.state.destroy_process_group()  # a process that exits with its group open may abort

@@ -78,3 +78,5 @@ def main(argv: Sequence[str] | None = None) -> None:
         print(f"The model is in {train(load_recipe(arguments.recipe, arguments.overrides))}")
     except (OSError, ValueError) as error:
         parser.exit(2, f"error: {error}\n")
+    if torch.distributed.is_available() and torch.distributed.is_initialized():
+        torch.distributed.destroy_process_group()  # a process that exits with its group open may abort
