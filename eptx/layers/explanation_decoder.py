@@ -64,6 +64,11 @@ class Lexicon:
     token_ids: Tensor  # (vocabulary,)
     vectors: Tensor  # (vocabulary, embedding)
 
+    def columns(self) -> Tensor:
+        """(all tokens,): the choice that generates each, or -1."""
+        columns = self.token_ids.new_full((self.embeddings.num_embeddings,), -1)
+        return columns.scatter(0, self.token_ids, torch.arange(len(self.token_ids), device=columns.device))
+
     def choices(self, source: Source) -> Tensor:
         """The token of each choice, (rows, vocabulary + length)."""
         copied = source.seats.own(source.token_ids)
@@ -94,9 +99,7 @@ class ExplanationDecoder(nn.Module):
         if not self.as_published:
             # With the token before it in each key, copying a run of words is one match after another.
             keys = torch.cat([states, normalised(lexicon.embeddings(token_ids.roll(1, dims=1)))], dim=-1)
-        size = len(lexicon.token_ids)
-        columns = token_ids.new_full((lexicon.embeddings.num_embeddings,), -1)
-        columns = columns.scatter(0, lexicon.token_ids, torch.arange(size, device=token_ids.device))[token_ids]
+        size, columns = len(lexicon.token_ids), lexicon.columns()[token_ids]
         first_mention = (token_ids[:, :, None] == token_ids[:, None, :]).byte().argmax(dim=-1)
         return Source(
             self.body.remember(states, mask),
@@ -127,22 +130,31 @@ class ExplanationDecoder(nn.Module):
             return self.body(inputs, source.context, cache, prompts.mask)
         return self.body(inputs, source.context, cache)
 
-    def probabilities(self, lexicon: Lexicon, source: Source, anchors: Tensor, hidden: Tensor, fed: Tensor) -> Tensor:
-        """(rows, n, vocabulary + length), from hidden (rows, n, hidden) and the tokens just fed (rows, n)."""
+    def _mixture(
+        self, lexicon: Lexicon, source: Source, anchors: Tensor, hidden: Tensor, fed: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """From hidden (rows, n, hidden) and the tokens just fed (rows, n).
+
+        The chance to generate (rows, n, 1), each word's logit (rows, n, vocabulary), and the chance to copy each
+        token of the text (rows, n, length).
+        """
         features = torch.cat([hidden, normalised(lexicon.embeddings(fed))], dim=-1)
         scores = source.seats.products(self.copy_query(features), source.keys).float() * source.keys.shape[-1] ** -0.5
         if self.distance_bias:
             distance = torch.arange(source.keys.shape[1], device=hidden.device) - anchors[:, None]
             buckets = torch.where(anchors[:, None] < 0, 0, distance.clamp(-_REACH, _REACH) + _REACH + 1)
             scores = scores + _DISTANCE_GAIN * self.distance_bias(buckets).mT
-        copyable, gate_values, columns = (
-            source.seats.own(each)[:, None] for each in (source.copyable, source.gate_values, source.columns)
-        )
+        copyable, gate_values = (source.seats.own(each)[:, None] for each in (source.copyable, source.gate_values))
         attention = scores.masked_fill(~copyable, MASKED).softmax(dim=-1)
         gate = torch.sigmoid(self.gate(features) + (attention * gate_values).sum(-1, keepdim=True))
         logits = F.linear(self.word_output(hidden), lexicon.vectors, self.word_bias.weight[:, 0]).float()
-        generated = F.pad(gate * logits.softmax(dim=-1), (0, attention.shape[-1]))
-        return generated.scatter_add(-1, columns.expand_as(attention), (1 - gate) * attention)
+        return gate, logits, (1 - gate) * attention
+
+    def probabilities(self, lexicon: Lexicon, source: Source, anchors: Tensor, hidden: Tensor, fed: Tensor) -> Tensor:
+        """(rows, n, vocabulary + length)"""
+        gate, logits, copied = self._mixture(lexicon, source, anchors, hidden, fed)
+        generated = F.pad(gate * logits.softmax(dim=-1), (0, copied.shape[-1]))
+        return generated.scatter_add(-1, source.seats.own(source.columns)[:, None].expand_as(copied), copied)
 
     def skip_chances(self, lexicon: Lexicon, source: Source, prompts: Prompts) -> Tensor:
         """(rows,): the chance of the empty phrase."""
@@ -156,8 +168,13 @@ class ExplanationDecoder(nn.Module):
         fed = torch.cat([prompts.token_ids, targets[:, :-1].clamp(min=0)], dim=1)
         steps = targets.shape[1]
         hidden = self.states(lexicon, source, prompts, fed)[:, -steps:]
-        probabilities = self.probabilities(lexicon, source, prompts.anchors, hidden, fed[:, -steps:])
-        in_reach, columns = (lexicon.choices(source)[:, None] == targets[..., None]).max(dim=-1)
-        chosen = (probabilities.gather(-1, columns[..., None])[..., 0] + _TINY).log()
-        spread = (probabilities[..., : len(lexicon.token_ids)] + _TINY).log().mean(dim=-1)
-        return -(((1 - smoothing) * chosen + smoothing * spread) * (in_reach & (targets != IGNORE))).sum()
+        # Only the target's chance is formed: spreading the mixture over a large vocabulary costs more than the network.
+        gate, logits, copied = self._mixture(lexicon, source, prompts.anchors, hidden, fed[:, -steps:])
+        gate, columns = gate[..., 0], lexicon.columns()[targets.clamp(min=0)]
+        is_word, in_text = columns >= 0, source.seats.own(source.token_ids)[:, None] == targets[..., None]
+        total = logits.logsumexp(dim=-1)
+        generated = gate * is_word * (logits.gather(-1, columns.clamp(min=0)[..., None])[..., 0] - total).exp()
+        chosen = (generated + (copied * in_text).sum(dim=-1) + _TINY).log()
+        spread = (gate + _TINY).log() + logits.mean(dim=-1) - total
+        counts = (is_word | in_text.any(dim=-1)) & (targets != IGNORE)
+        return -(((1 - smoothing) * chosen + smoothing * spread) * counts).sum()
