@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..algebra.operators import ADD, SUBTRACT
 from ..algebra.system import Node, Number, System
 from ..records import Explanations
+from .problem import Rephrasing
 from .wordings import GAINS, LOSSES, OPPOSITE, OPPOSITES
 
 _COMPARISON = re.compile(rf"\b(?:{OPPOSITE})\b(?=.*\bthan\b)")
@@ -51,9 +52,26 @@ def with_sign_reversed(system: System, number: Number) -> System:
     return system.map_nodes(reverse)
 
 
-def _opposite(phrase: str, is_added: bool, asked: str, verbs: Verbs, rng: random.Random) -> str | None:
+def reversible_numbers(system: System) -> list[int]:
+    """Those that are used once, to be added or subtracted."""
+    once = [leaf for leaf, uses in Counter(system.leaves()).items() if uses == 1 and isinstance(leaf, Number)]
+    return sorted(each.index for each in once if with_sign_reversed(system, each) != system)
+
+
+def rephrased(
+    system: System, told: Explanations, rephrasing: Rephrasing, reverses: bool
+) -> tuple[System, Explanations]:
+    numbers = list(told.numbers)
+    numbers[rephrasing.number] = rephrasing.opposite if reverses else rephrasing.same
+    if reverses:
+        system = with_sign_reversed(system, Number(rephrasing.number))
+    return system, replace(told, numbers=tuple(numbers))
+
+
+def _other_phrases(phrase: str, is_added: bool, asked: str, verbs: Verbs, rng: random.Random) -> tuple[str, str] | None:
+    """One with the same sense, and one with the opposite."""
     if comparison := _COMPARISON.search(phrase):
-        return phrase[: comparison.start()] + OPPOSITES[comparison[0]] + phrase[comparison.end() :]
+        return phrase, phrase[: comparison.start()] + OPPOSITES[comparison[0]] + phrase[comparison.end() :]
     gain, loss = _GAIN.search(phrase), _LOSS.search(phrase)
     verb = loss or gain
     if not verb or _AT_FIRST.search(phrase) or verb[0] in asked:  # in "the total sold", selling adds
@@ -61,21 +79,17 @@ def _opposite(phrase: str, is_added: bool, asked: str, verbs: Verbs, rng: random
     adds_a_gain = not _AT_FIRST.search(asked)  # working backwards, a gain is subtracted
     if (is_added == adds_a_gain) != (verb is gain):
         return None
-    return phrase[: verb.start()] + rng.choice(verbs.gains if loss else verbs.losses)
+    same, opposite = (verbs.losses, verbs.gains) if loss else (verbs.gains, verbs.losses)
+    return phrase[: verb.start()] + rng.choice(same), phrase[: verb.start()] + rng.choice(opposite)
 
 
-def reverse_meaning(
+def rephrase_by_rule(
     system: System, told: Explanations, rng: random.Random, verbs: Verbs = TRAINED_VERBS
-) -> tuple[System, Explanations] | None:
-    """ "The ducks that fly off" become "the ducks that arrive", and "more than" becomes "fewer than"."""
-    uses, asked, edits = Counter(system.leaves()), " ".join(told.unknowns).lower(), []
-    for index, phrase in enumerate(told.numbers):
-        number = Number(index)
-        if not phrase or uses[number] != 1 or (changed := with_sign_reversed(system, number)) == system:
-            continue
-        is_added = any(each.operator is ADD and number in (each.left, each.right) for each in system.nodes())
-        if opposite := _opposite(phrase.lower(), is_added, asked, verbs, rng):
-            edits.append(
-                (changed, replace(told, numbers=(*told.numbers[:index], opposite, *told.numbers[index + 1 :])))
-            )
-    return rng.choice(edits) if edits else None
+) -> Rephrasing | None:
+    """ "The ducks that fly off" become those that "leave" or "arrive", and "more than" becomes "fewer than"."""
+    asked, found = " ".join(told.unknowns).lower(), []
+    for index in reversible_numbers(system):
+        is_added = any(each.operator is ADD and Number(index) in (each.left, each.right) for each in system.nodes())
+        if phrases := _other_phrases((told.numbers[index] or "").lower(), is_added, asked, verbs, rng):
+            found.append(Rephrasing(index, *phrases))
+    return rng.choice(found) if found else None

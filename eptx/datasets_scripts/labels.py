@@ -17,13 +17,14 @@ from ..reading.quantities import Quantity, read_quantities
 from ..records import DECLINE_REASONS, Explanations
 from .alignment import split_compounds
 from .equations import WrittenSystem
-from .problem import Problem
+from .explanation_edits import reversible_numbers
+from .problem import Problem, Rephrasing
 from .worked_answers import final_answer, program_fields
 
 Record = Mapping[str, Any]
 _FIELD_TYPES = {
     "text": str, "equations": list, "explanations": dict, "solution": dict, "asked": list,
-    "candidates": list, "query": dict, "decline": str, "let": dict,
+    "candidates": list, "query": dict, "decline": str, "let": dict, "rephrasings": dict,
 }  # fmt: skip
 
 
@@ -124,6 +125,16 @@ def _units(record: Record, count: int, asked: tuple[int, ...]) -> tuple[str | No
     return tuple(by_unknown.get(index) for index in range(count))
 
 
+def _rephrasings(stated: Record, quantities: tuple[Quantity, ...], system: System) -> Iterator[Rephrasing]:
+    for key, phrases in stated.items():
+        mentions = [index for index in reversible_numbers(system) if quantities[index].value == value_of(key)]
+        if len(mentions) != 1:
+            raise LabelError(f"`rephrasings` names {key}, which must be added or subtracted exactly once")
+        if not (isinstance(phrases, dict) and phrases.keys() == {"same", "opposite"}):
+            raise LabelError(f"`rephrasings` must give {key} a `same` and an `opposite` phrase")
+        yield Rephrasing(mentions[0], str(phrases["same"]), str(phrases["opposite"]))
+
+
 def _with_answer_alone(problem: Problem, record: Record) -> Problem:
     """It has a program too if the answer is worked, in steps that lead to it."""
     answers = _stated_answers(record)
@@ -176,6 +187,7 @@ def _with_equations(problem: Problem, record: Record) -> Problem:
         system=system,
         explanations=(_explanations(stated, phrases, system, names),) if is_explained else (),
         aligned=explained <= {each.value for each in quantities},
+        rephrasings=tuple(_rephrasings(record.get("rephrasings") or {}, quantities, system)),
     )
     if solution.candidate is not None:
         noun = text[slice(*system.candidates[solution.candidate])]

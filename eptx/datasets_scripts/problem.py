@@ -1,7 +1,7 @@
 """A labelled problem, and the one set of `datasets` features that every source is read into."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from datasets import Features, List, Value
 
@@ -28,6 +28,7 @@ FEATURES = Features(
         "unread_explanations": List(List(_STRING)),
         "step_names": List({"expression": _STRING, "explanation": _STRING}),
         "units": List(_STRING),
+        "rephrasings": List({"number": Value("int32"), "same": _STRING, "opposite": _STRING}),
         "roots": List(List(_STRING)),
         "asked": List(Value("int32")),
         "answer": _STRING,
@@ -36,6 +37,14 @@ FEATURES = Features(
         "model_labelled": Value("bool"),
     }
 )
+
+
+class Rephrasing(NamedTuple):
+    """Two more phrases for a number that is added or subtracted. The opposite one reverses its sign."""
+
+    number: int
+    same: str
+    opposite: str
 
 
 @dataclass(frozen=True)
@@ -54,6 +63,7 @@ class Problem:
     aligned: bool = True  # the reader found every number that the source's equations use
     model_labelled: bool = False  # the source says that a model wrote this label
     units: tuple[str | None, ...] = ()  # for each unknown: "" if it has none, and None if the label doesn't say
+    rephrasings: tuple[Rephrasing, ...] = ()
 
     def to_row(self) -> Row:
         system = self.system or System((), 0)
@@ -85,6 +95,7 @@ class Problem:
                 if each.name
             ],
             "units": list(self.units),
+            "rephrasings": [each._asdict() for each in self.rephrasings],
             "roots": [list(root) for root in self.roots],
             "asked": list(self.asked),
             "answer": self.answer,
@@ -128,4 +139,5 @@ class Problem:
             row["aligned"],
             row["model_labelled"],
             tuple(row.get("units") or ()),
+            tuple(Rephrasing(**each) for each in row.get("rephrasings") or ()),
         )

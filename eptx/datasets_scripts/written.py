@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import datasets
@@ -12,11 +13,12 @@ from .labels import parse_label
 from .problem import Problem
 
 SPLITS = ("train", "dev", "test")
-# Each data set's kind, and the batches that it takes.
+# Each data set's kinds, and the batches that it takes.
 SETS = {
     "written-multi-step": ("multi-step", "long-stories"),
-    "written-verification": ("multi-step", "verification"),
+    "written-verification": ("multi-step numeric noun-en", "verification"),
     "written-curriculum": ("numeric", "curriculum"),
+    "written-algebra": ("numeric", "algebra-stories"),
     "written-numeric": ("numeric", "add-subtract multiply-divide multi-step everyday algebra systems typed"),
     "written-homework": ("numeric", "homework"),
     "written-stories": ("numeric", "changes groups-and-rates mixed-steps relations applications"),
@@ -43,18 +45,21 @@ SETS = {
 }
 
 
+def _paths(name: str, split: str) -> list[Path]:
+    return [DATA / kind / f"{split}.jsonl" for kind in SETS[name][0].split()]
+
+
 def records(name: str, split: str) -> Iterator[dict[str, Any]]:
-    kind, sources = SETS[name]
-    rows = map(json.loads, (DATA / kind / f"{split}.jsonl").read_bytes().splitlines())
-    return (each for each in rows if each["source"] in sources.split())
+    sources = SETS[name][1].split()
+    rows = (json.loads(line) for path in _paths(name, split) for line in path.read_bytes().splitlines())
+    return (each for each in rows if each["source"] in sources)
 
 
 class Written(ProblemBuilder):
     """Math word problems written and labelled by language models for eptx, and checked by solving."""
 
     def __init__(self, config_name: str, **kwargs: Any) -> None:
-        kind, _ = SETS[config_name]
-        super().__init__(config_name, [DATA / kind / f"{split}.jsonl" for split in SPLITS], **kwargs)
+        super().__init__(config_name, [path for split in SPLITS for path in _paths(config_name, split)], **kwargs)
 
     def _problems(self, split: str) -> list[Problem]:
         found = records(self.config.name, split)

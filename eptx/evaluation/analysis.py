@@ -21,7 +21,7 @@ from ..modeling_eptx import EPTXModel
 from ..modeling_shared import SolverModel
 from ..records import Explanations
 from . import errors
-from .interventions import meanings_followed, removals_followed, swaps_followed
+from .interventions import meanings_followed, removals_followed, rephrasings_followed, swaps_followed
 from .scoring import answer_is_right, is_correct
 
 _CHUNK = 128
@@ -143,6 +143,8 @@ def _edits_followed(model: EPTXModel, cases: Cases) -> dict[str, Any]:
     return {
         "swaps_followed": swaps_followed(verdicts, partial(_run, model, "swapped explanations")),
         "meanings_followed": meanings_followed(verdicts, partial(_run, model, "reversed explanations")),
+        "opposites_followed": rephrasings_followed(cases, partial(_run, model, "opposite phrases"), reverses=True),
+        "synonyms_followed": rephrasings_followed(cases, partial(_run, model, "synonymous phrases"), reverses=False),
         "removals_followed": removals_followed(verdicts, partial(_run, model, "removed explanations")),
     }
 

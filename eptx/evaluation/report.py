@@ -27,6 +27,8 @@ _SECTIONS = {
         "sufficiency": "Sufficiency (tree edits, under 1 passes)",
         "swaps_followed": "Swapped explanations followed (%)",
         "meanings_followed": "Reversed meanings followed (%)",
+        "opposites_followed": "The labels' opposite phrases followed (%)",
+        "synonyms_followed": "The labels' synonymous phrases change nothing (%)",
         "removals_followed": "Numbers marked irrelevant left out (%)",
     },
     "Correctness by input (%)": {

@@ -7,10 +7,11 @@ from typing import Any
 
 from torch.utils.data import Dataset
 
+from ..algebra.system import System
 from ..datasets_scripts import Problem
-from ..datasets_scripts.explanation_edits import reverse_meaning, swap_explanations
+from ..datasets_scripts.explanation_edits import rephrase_by_rule, rephrased, swap_explanations
 from ..modeling_shared import SolverModel
-from ..records import Label, Reading
+from ..records import Explanations, Label, Reading
 from .augmentation import ask_for_step, blur_explanations, cut_sentence
 from .build import obstacle
 from .collator import example
@@ -19,6 +20,7 @@ from .recipe import Recipe
 from .rewording import Names, Scenes, renumber, restyle, reverse_question, reverse_relation
 
 _STEPS_SORTED_TOGETHER = 40
+_OPPOSITE_SHARE = 0.65  # the other edits keep the sense, or any odd phrase would be the sign to reverse
 
 
 def _draw(problems: Sequence[Problem], passes: float, rng: random.Random) -> list[tuple[float, Problem]]:
@@ -39,6 +41,12 @@ class Batches(Dataset[dict[str, Any]]):
             [each for problems in sources for each in problems] if self.augmentation.ramble_rate else []
         )
         self.seed = seed
+        self.phase2_rates = {
+            each.id: source.phase2_rate
+            for problems, source in zip(sources, recipe.train, strict=True)
+            if source.phase2_rate is not None
+            for each in problems
+        }
         rng, size = random.Random(seed), recipe.batch_size
         weighted = zip(sources, recipe.train, strict=True)
         timed = [each for problems, source in weighted for each in _draw(problems, source.weight * recipe.epochs, rng)]
@@ -75,21 +83,35 @@ class Batches(Dataset[dict[str, Any]]):
             changed = mistype(changed, rng)
         return problem if changed is problem or obstacle(changed, self.model) else changed
 
+    def _edited(
+        self, problem: Problem, system: System, rng: random.Random, is_rephrased: bool
+    ) -> tuple[System, Explanations]:
+        """What phase 2 reads, and the equations that it should write."""
+        rates, used = self.augmentation, system.used_numbers()
+        told = rng.choice([each for each in problem.explanations if all(each.numbers[index] for index in used)])
+        rephrasing = None
+        if is_rephrased:
+            rephrasing = rng.choice(problem.rephrasings)
+        elif rng.random() < rates.meaning_rate:
+            rephrasing = rephrase_by_rule(system, told, rng)
+        if rephrasing:
+            return rephrased(system, told, rephrasing, reverses=rng.random() < _OPPOSITE_SHARE)
+        if rng.random() < rates.swap_rate:
+            return swap_explanations(system, told, rng)
+        return system, blur_explanations(told, rng) if rng.random() < rates.blur_rate else told
+
     def _example(self, problem: Problem, rng: random.Random) -> tuple[Reading, Label]:
-        rates, processor, problem = self.augmentation, self.processor, self._reworded(problem, rng)
+        rates, processor = self.augmentation, self.processor
+        is_rephrased = bool(problem.rephrasings) and rng.random() < rates.meaning_rate
+        if not is_rephrased:  # a label's rephrasings are true of its own text alone
+            problem = self._reworded(problem, rng)
         if rng.random() < rates.cut_rate and self.model.config.learn_to_decline and (cut := cut_sentence(problem, rng)):
             return processor.read(cut[0]), Label(decline=cut[1])
-        (reading, label), system = example(processor, problem), problem.system
-        if not (system and label.recombined) or rng.random() >= rates.phase2_rate:
+        reading, label = example(processor, problem)
+        skips_phase2 = not is_rephrased and rng.random() >= self.phase2_rates.get(problem.id, rates.phase2_rate)
+        if skips_phase2 or not (problem.system and label.recombined):
             return reading, replace(label, recombined=None, recombined_system=None)
-        used = system.used_numbers()
-        told = rng.choice([each for each in problem.explanations if all(each.numbers[index] for index in used)])
-        if rng.random() < rates.meaning_rate and (edit := reverse_meaning(system, told, rng)):
-            system, told = edit
-        elif rng.random() < rates.swap_rate:
-            system, told = swap_explanations(system, told, rng)
-        elif rng.random() < rates.blur_rate:
-            told = blur_explanations(told, rng)
+        system, told = self._edited(problem, problem.system, rng, is_rephrased)
         return reading, replace(label, recombined=processor.recombine(reading, told), recombined_system=system)
 
     def __getitem__(self, index: int) -> dict[str, Any]:

@@ -25,6 +25,7 @@ class Source(_Strict):
     split: str | None = None
     weight: float = Field(default=1.0, gt=0)  # passes over it in an epoch
     limit: int | None = Field(default=None, gt=0)  # evenly spaced problems to keep
+    phase2_rate: float | None = Field(default=None, ge=0, le=1)  # in place of the augmentation's
 
 
 class Augmentation(_Strict):

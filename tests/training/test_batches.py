@@ -2,6 +2,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from eptx.datasets_scripts import load_problems
+from eptx.datasets_scripts.labels import parse_label
 from eptx.hub.loading import load
 from eptx.training.batches import Batches
 from eptx.training.recipe import Recipe
@@ -15,3 +16,26 @@ def test_two_processes_see_each_problem_once_and_get_batches_of_like_length():
     lengths = [fmean(len(each.text) for each in batch) for batch in batches]
     gaps = [abs(left - right) for left, right in pairwise(lengths)]
     assert fmean(gaps[::2]) < fmean(gaps[1::2]) / 2
+
+
+def test_phase_2_learns_from_a_labels_rephrasings_and_at_its_sources_rate():
+    phrases = {"9": "the ducks at first", "2": "the ducks that fly off", "x": "the ducks now"}
+    label = {"text": "9 ducks swim and 2 fly off. How many now?", "equations": ["x = 9 - 2"], "explanations": phrases}
+    edits = {"2": {"same": "the ducks that go", "opposite": "the ducks that land"}}
+    sources = [[parse_label(label | {"id": "edited", "rephrasings": edits})], [parse_label(label | {"id": "plain"})]]
+    recipe = Recipe(
+        start_from="eptx-small-en",
+        train=[{"name": "edited"}, {"name": "plain", "phase2_rate": 0}],
+        augmentation={"meaning_rate": 1},
+        epochs=20,
+        batch_size=40,
+        output_dir="unused",
+    )
+    model = load(recipe.start_from)
+    told = [each for each in Batches(sources, model, recipe, seed=1)[0]["labels"] if each.recombined]
+    seen = {
+        ("land" in model.processor.tokenizer.decode(each.recombined.ids), each.recombined_system == each.system)
+        for each in told
+    }
+    assert len(told) == 20
+    assert seen == {(True, False), (False, True)}
