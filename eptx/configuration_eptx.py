@@ -29,7 +29,6 @@ class EPTXConfig(SolverConfig):
     block_stutter: bool = False
     distinct_explanations: bool = False
     draft_first: bool = False
-    draft_weights: dict[str, float] | None = None
     settled_chance: float | None = None
     verifier_layers: int = 0
     name_steps: bool = False

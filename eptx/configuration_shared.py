@@ -80,6 +80,7 @@ class SolverConfig(PreTrainedConfig):
     program_beams: int = 3
     beam_margin: float | None = None
     ranking_weights: dict[str, float] | None = None
+    draft_weights: dict[str, float] | None = None
     edit_weights: dict[str, float] | None = None
     asked_weights: dict[str, float] | None = None
     confidence_weights: dict[str, float] | None = None

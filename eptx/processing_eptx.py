@@ -10,7 +10,7 @@ from transformers import PreTrainedTokenizerBase, ProcessorMixin
 from .algebra.infix import format_value
 from .algebra.system import Span, System
 from .layers.inputs import TokenBatch
-from .reading.quantities import PlainText, Quantity, Rewrite, read_problem
+from .reading.quantities import PlainText, ProblemText, Quantity, Rewrite, read_problem
 from .reading.rewriting import Rewritten
 from .records import Explanations, Label, Reading, Tokens
 
@@ -80,10 +80,10 @@ class EPTXProcessor(ProcessorMixin):
                 offsets[index] = (0, 0)
         return encoding["input_ids"], offsets
 
-    def read(self, text: str, quantities: Sequence[Quantity] | None = None) -> Reading:
+    def read(self, text: str | ProblemText, quantities: Sequence[Quantity] | None = None) -> Reading:
         """`quantities` are a label's, where it splits what the reader joins."""
-        problem = read_problem(text)
-        plain = problem.plain()
+        problem = read_problem(text) if isinstance(text, str) else text
+        text, plain = problem.text, problem.plain()
         if quantities is None:
             quantities = problem.quantities
         elif tuple(quantities) != problem.quantities:

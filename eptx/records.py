@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from .algebra.program import Step
 from .algebra.solver import Solution
 from .algebra.system import Span, System
 from .reading.quantities import Choice, Quantity
@@ -80,7 +81,10 @@ class Proposal:
     steps: tuple[Triple, ...]
     log_probs: dict[str, float]  # by what the decoder read: "both", "text" or "explanations"
     hints: dict[str, float] = field(default_factory=dict)  # for a draft, what phase 1's other heads think of it
-    solution: Solution | None = None  # kept once it is known
+    program: tuple[Step, ...] = ()  # what `steps` stand for
+    # These two are kept once they are known, since a proposal is ranked several times.
+    solution: Solution | None = None
+    traits: dict[str, float] | None = None  # the ranking's features that the program and the text alone decide
 
 
 @dataclass

@@ -57,13 +57,12 @@ def _sensible_roots(solution: Solution, prediction: Prediction) -> tuple[tuple[V
     return tuple(root for root in solution.roots if not any(map(is_negative, root))) or solution.roots
 
 
-def _features(prediction: Prediction, proposal: Proposal, solution: Solution) -> dict[str, float]:
+def _traits(prediction: Prediction, proposal: Proposal, solution: Solution) -> dict[str, float]:
     system, quantities = proposal.system, prediction.reading.quantities
     values = (
         [value for root in _sensible_roots(solution, prediction)[:1] for value in root] if not system.candidates else []
     )
     uses = [leaf.index for leaf in system.leaves() if isinstance(leaf, Number)]
-    explained = prediction.explanations.numbers if prediction.explanations else ()
     has_negative = any(map(is_negative, values))
     text = prediction.reading.text.lower()
     about_bare_numbers = (
@@ -72,10 +71,7 @@ def _features(prediction: Prediction, proposal: Proposal, solution: Solution) ->
     in_digits = {each.value for each in quantities if any(map(str.isdigit, each.text))}
     all_whole = all(quantities[index].value.denominator == 1 for index in uses)
     denominators = [value.denominator if isinstance(value, Fraction) else 3 for value in values]
-    features = proposal.log_probs | proposal.hints
-    if "text" in features and "both" in features:
-        features["text"] = math.log(math.exp(features["text"]) + math.exp(TEXT_FLOOR))
-    return features | {
+    return {
         "negative": has_negative and not about_bare_numbers,
         "negative_number": has_negative and about_bare_numbers,
         "zero": 0 in values,
@@ -83,13 +79,25 @@ def _features(prediction: Prediction, proposal: Proposal, solution: Solution) ->
         "recurring": any(10**6 % each for each in denominators),
         "undecided": solution.outcome is Outcome.UNDECIDED,
         "several_roots": solution.outcome is Outcome.SEVERAL,
-        "unused_numbers": sum(bool(phrase) and index not in uses for index, phrase in enumerate(explained)),
         "skipped_numbers": len(in_digits - {quantities[index].value for index in uses}),
         "constants": sum(isinstance(leaf, Constant) for leaf in system.leaves()),
         "steps": len(proposal.steps) / 4,
         "reused_numbers": len(uses) - len(set(uses)),
         "repeated_candidates": len(system.candidates) - len({text[start:end] for start, end in system.candidates}),
     }
+
+
+def _features(prediction: Prediction, proposal: Proposal, solution: Solution) -> dict[str, float]:
+    if proposal.traits is None:
+        proposal.traits = _traits(prediction, proposal, solution)
+    features = proposal.log_probs | proposal.hints | proposal.traits
+    if "text" in features and "both" in features:
+        features["text"] = math.log(math.exp(features["text"]) + math.exp(TEXT_FLOOR))
+    features["unused_numbers"] = 0
+    if prediction.explanations:
+        explained = {index for index, phrase in enumerate(prediction.explanations.numbers) if phrase}
+        features["unused_numbers"] = len(explained - proposal.system.used_numbers())
+    return features
 
 
 def _score(features: dict[str, float], weights: dict[str, float]) -> float:

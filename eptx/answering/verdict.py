@@ -25,6 +25,7 @@ class Calibration(Protocol):
     """The fitted part of a model's config."""
 
     ranking_weights: dict[str, float] | None
+    draft_weights: dict[str, float] | None
     edit_weights: dict[str, float] | None
     asked_weights: dict[str, float] | None
     confidence_weights: dict[str, float] | None
@@ -152,7 +153,7 @@ def judge(prediction: Prediction, config: Calibration) -> Verdict:
     if prediction.drafts and not prediction.edited:
         # Phase 2 sees only the numbers that were explained, so the drafts hold rivals that it can't write.
         drafts = Prediction(prediction.reading, prediction.drafts)
-        drafted = _pooled(prediction, chances, rank(drafts, getattr(config, "draft_weights", None) or DRAFT_WEIGHTS))
+        drafted = _pooled(prediction, chances, rank(drafts, config.draft_weights or DRAFT_WEIGHTS))
         evidence["draft_margin"] = _margin(drafted, answers)
         pooled |= drafted
     confidence = _confidence(evidence, config.confidence_weights) * (1 - doubt)

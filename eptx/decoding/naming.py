@@ -1,6 +1,6 @@
 """Names for the steps of a problem's best program, and units for its unknowns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from torch import Tensor
@@ -10,7 +10,7 @@ from ..algebra.program import results_of
 from ..algebra.system import Expression, Node, System, Unknown, worked_steps
 from ..layers.expression_decoder import ExpressionDecoder, Prepared
 from ..layers.inputs import pad
-from ..records import Proposal, Reading, Role, Slot
+from ..records import Proposal, Role, Slot
 
 
 def _steps_to_name(system: System) -> set[Node]:
@@ -23,10 +23,10 @@ def _steps_to_name(system: System) -> set[Node]:
 class Naming:
     """Remembers what it has named, since the final program is mostly the draft, or shares its steps."""
 
-    def __init__(self, decoder: ExpressionDecoder, readings: Sequence[Reading]) -> None:
-        self.decoder, self.readings = decoder, readings
-        self.step_names: list[dict[Expression, str]] = [{} for _ in readings]
-        self.units: list[dict[int, str]] = [{} for _ in readings]
+    def __init__(self, decoder: ExpressionDecoder, rows: int) -> None:
+        self.decoder, self.rows = decoder, rows
+        self.step_names: list[dict[Expression, str]] = [{} for _ in range(rows)]
+        self.units: list[dict[int, str]] = [{} for _ in range(rows)]
         self._steps: dict[Slot, Expression] = {}
 
     def slots(self, best: Mapping[int, Proposal], text: Prepared) -> tuple[dict[Slot, bool], Tensor | None]:
@@ -37,13 +37,12 @@ class Naming:
             count = proposal.system.free_unknowns
             required |= {Slot(row, Role.UNIT, index): False for index in range(count) if index not in self.units[row]}
             wanted = _steps_to_name(proposal.system) - self.step_names[row].keys()
-            choices = [choice for step in proposal.steps for choice in step]
-            results = results_of(self.decoder.table.decode(choices, self.readings[row].offsets), count)
+            results = results_of(proposal.program, count)
             first_places = {result: place for place, result in reversed(results.items()) if result in wanted}
             self._steps |= {Slot(row, Role.STEP, place): result for result, place in first_places.items()}
         if not self._steps:
             return required, None
-        programs = [best[row].steps if row in best else () for row in range(len(self.readings))]
+        programs = [best[row].steps if row in best else () for row in range(self.rows)]
         states = self.decoder.results(text, pad(programs, (0, 0, 0), text.keys.device)).hidden[:, 1:]
         return required | dict.fromkeys(self._steps, True), states
 

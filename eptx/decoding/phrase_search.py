@@ -11,12 +11,12 @@ _LONGEST_STUTTER = 8
 
 def stutters(history: Tensor) -> Tensor:
     """The next tokens that would say the last words twice in a row. (n, length) -> (n, at most 8), padded with -1."""
-    length = history.shape[1]
-    banned = [history.new_full((len(history),), -1)]
-    for size in range(1, min(_LONGEST_STUTTER, (length + 1) // 2) + 1):
-        repeats = history[:, length - size + 1 :] == history[:, length - 2 * size + 1 : length - size]
-        banned.append(history[:, -size].masked_fill(~repeats.all(dim=1), -1))
-    return torch.stack(banned, dim=1)
+    length, device = history.shape[1], history.device
+    sizes = torch.arange(1, min(_LONGEST_STUTTER, (length + 1) // 2) + 1, device=device)[:, None]
+    back = torch.arange(1, _LONGEST_STUTTER, device=device)  # how far from the end a token is
+    is_same = history[:, None, (length - back).clamp(min=0)] == history[:, (length - back - sizes).clamp(min=0)]
+    repeats = (is_same | (back >= sizes)).all(dim=2)  # (n, sizes)
+    return history[:, length - sizes[:, 0]].masked_fill(~repeats, -1)
 
 
 class PhraseSearch:

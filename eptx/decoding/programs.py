@@ -42,7 +42,8 @@ class ProgramWriter:
                 padded = [*choices, 0, 0]
                 steps = tuple((padded[i], padded[i + 1], padded[i + 2]) for i in range(0, 3 * len(program), 3))
                 with suppress(ProgramError):  # the grammar can't see that reused results make too large a tree
-                    proposals[row].append(Proposal(to_system(program, counts[row]), steps, {view: score}))
+                    system = to_system(program, counts[row])
+                    proposals[row].append(Proposal(system, steps, {view: score}, program=tuple(program)))
         return proposals
 
     def score(self, prepared: Prepared, proposals: Sequence[Sequence[Proposal]], view: str) -> None:

@@ -66,7 +66,7 @@ class Generation:
         fewest = 0 if self.config.noun_operators else 1
         self._count(counts or [max(range(fewest, len(row)), key=row.__getitem__) for row in self.count_log_probs])
         self.drafts: list[list[Proposal]] = [[] for _ in readings]
-        self.naming = Naming(self.decoder, readings)
+        self.naming = Naming(self.decoder, len(readings))
 
     def _count(self, counts: Sequence[int]) -> None:
         self.counts = counts

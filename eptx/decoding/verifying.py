@@ -37,9 +37,8 @@ def exhibits(
     for (row, each), log_prob in zip(entries, log_probs.tolist(), strict=True):
         each.log_probs.setdefault("text", log_prob)
         reading = readings[row]
-        program = decoder.table.decode([choice for step in each.steps for choice in step], reading.offsets)
         values = [quantity.value for quantity in reading.quantities]
-        numbers, results = describe(program, values, solution_of(each, reading).roots[-1])
+        numbers, results = describe(each.program, values, solution_of(each, reading).roots[-1])
         rows.append(torch.tensor(numbers + [blank] * (text.numbers.shape[1] - len(numbers)) + results))
     return Exhibits(
         text.states,

@@ -13,16 +13,30 @@ _SMALLEST_SIDE = 128  # smaller layers give the logits, cost little, and stay in
 _TWINS: WeakKeyDictionary[SolverModel, tuple[object, SolverModel]] = WeakKeyDictionary()
 
 
+def _large_layers(module: nn.Module) -> list[nn.Linear]:
+    """Those that `module` consists of. A feed-forward block runs whole, since a search pays most for each call."""
+    match list(module) if isinstance(module, nn.Sequential) else [module]:
+        case [nn.Linear() as first, nn.GELU(), nn.Linear() as second]:
+            layers = [first, second]
+        case [nn.Linear() as only]:
+            layers = [only]
+        case _:
+            return []
+    return layers if all(min(each.weight.shape) >= _SMALLEST_SIDE for each in layers) else []
+
+
 def _int8_twin(model: SolverModel) -> SolverModel:
     """It shares the config, the processor and the remaining weights."""
-    from .onnx_layers import OnnxEncoder, OnnxLinear  # slow to import
+    from .onnx_layers import OnnxEncoder, OnnxLayers  # slow to import
 
     copies = {id(each): each for each in (model.config, model.processor, *model.parameters())}
     copies[id(model.encoder)] = OnnxEncoder(model.encoder)
-    in_encoder = set(model.encoder.modules())
+    done = set(model.encoder.modules())
     for each in model.modules():
-        if isinstance(each, nn.Linear) and each not in in_encoder and min(each.weight.shape) >= _SMALLEST_SIDE:
-            copies[id(each)] = OnnxLinear(each)
+        layers = [] if each in done else _large_layers(each)
+        if layers:
+            copies[id(each)] = OnnxLayers(*layers)
+            done.update(layers)
     return deepcopy(model, copies).eval()
 
 

@@ -11,7 +11,7 @@ import torch
 from ..configuration_shared import SolverConfig
 from ..modeling_shared import SolverModel
 from ..processing_eptx import EPTXProcessor
-from ..reading.quantities import read_quantities
+from ..reading.quantities import read_problem, read_quantities
 from ..reading.written_maths import read_written_maths
 from ..records import Explanations, Prediction, Proposal, Reading, Tokens
 from .backends import on_backend
@@ -21,16 +21,14 @@ BATCH_SIZE = 64
 _MOST_CHARACTERS_READ = 4 * MAX_CHARACTERS  # a refused text still lists its numbers, unless that would take long
 
 
-def _read(processor: EPTXProcessor, text: str) -> Reading:
+def _without_model(processor: EPTXProcessor, config: SolverConfig, text: str, is_explained: bool) -> Prediction:
+    """Written maths needs no model, and a refused text gets none. Any other text's prediction is still empty."""
     if len(text) > MAX_CHARACTERS or SURROGATE.search(text):
         quantities = read_quantities(text) if len(text) <= _MOST_CHARACTERS_READ else []
-        return Reading(text, tuple(quantities), Tokens([], [], []), [])
-    return processor.read(text)
-
-
-def _without_model(reading: Reading, config: SolverConfig, is_explained: bool) -> Prediction:
-    """Written maths needs no model, and a refused text gets none. Any other text's prediction is still empty."""
-    maths = read_written_maths(reading.text) if reading.tokens.ids and not is_explained else None
+        reading, maths = Reading(text, tuple(quantities), Tokens([], [], []), []), None
+    else:
+        problem = read_problem(text)
+        reading, maths = processor.read(problem), None if is_explained else read_written_maths(problem)
     if not maths:
         return Prediction(reading, [], message=refusal(reading, config))
     asked = [math.inf if index in maths.asked else -math.inf for index in range(len(maths.names))]
@@ -63,11 +61,11 @@ def predict(
     **options: Any,
 ) -> list[Prediction]:
     processor = model.processor
-    readings = [_read(processor, text) for text in texts]
     predictions = [
-        _without_model(reading, model.config, is_explained=bool(explanations and explanations[row]))
-        for row, reading in enumerate(readings)
+        _without_model(processor, model.config, text, is_explained=bool(explanations and explanations[row]))
+        for row, text in enumerate(texts)
     ]
+    readings = [each.reading for each in predictions]
     waiting = [row for row, each in enumerate(predictions) if not (each.message or each.is_written_maths)]
     order = sorted(waiting, key=lambda row: len(readings[row].offsets))
     # The longest go first, so that two workers end together.

@@ -18,14 +18,22 @@ from transformers.modeling_outputs import BaseModelOutput
 
 _INPUT = "inputs"
 _RUNTIME_DOMAIN = "com.microsoft"
-_BLOCK = 64  # weights and inputs get a scale for each run of this many columns
-_INT8_PRODUCTS = 4  # MatMulNBits' accuracy level
+_RUNTIME_OPERATORS = ("MatMulIntegerToFloat", "MultiHeadAttention", "SkipLayerNormalization", "Gelu")
+_ZERO = torch.tensor(128, dtype=torch.uint8)  # the runtime's fast products take unsigned inputs
+_ONE = torch.tensor(1.0)
+
+
+def _weight_steps() -> int:
+    """Without VNNI, an x86 processor sums pairs of products in 16 bits, which full int8 weights would overflow."""
+    abilities = torch.cpu.get_capabilities()
+    return 127 if abilities.get("avx512_vnni") or abilities.get("avx_vnni") else 63
 
 
 class _Graph:
     def __init__(self) -> None:
         self.nodes: list[Any] = []
         self.weights: list[Any] = []
+        self._rounded_inputs: dict[str, tuple[str, str]] = {}
 
     def _name(self, value: str | Tensor) -> str:
         if isinstance(value, str):
@@ -35,18 +43,32 @@ class _Graph:
 
     def add(self, operator: str, *inputs: str | Tensor, **attributes: Any) -> str:
         output = f"value{len(self.nodes)}"
-        node = helper.make_node(operator, list(map(self._name, inputs)), [output], domain=_RUNTIME_DOMAIN, **attributes)
-        self.nodes.append(node)
+        domain = _RUNTIME_DOMAIN if operator in _RUNTIME_OPERATORS else ""
+        self.nodes.append(
+            helper.make_node(operator, list(map(self._name, inputs)), [output], domain=domain, **attributes)
+        )
         return output
 
+    def _rounded(self, inputs: str) -> tuple[str, str]:
+        """8-bit values, and each row's scale. Query, key and value share them."""
+        if inputs not in self._rounded_inputs:
+            largest = self.add("ReduceMax", self.add("Abs", inputs), axes=[-1])
+            scales = self.add("Add", self.add("Mul", largest, torch.tensor(1 / 127)), torch.tensor(1e-20))
+            self._rounded_inputs[inputs] = (
+                self.add("QuantizeLinear", self.add("Div", inputs, scales), _ONE, _ZERO),
+                scales,
+            )
+        return self._rounded_inputs[inputs]
+
     def linear(self, inputs: str, layer: nn.Linear) -> str:
-        padded = nn.functional.pad(layer.weight.detach(), (0, -layer.in_features % _BLOCK))
-        blocks = padded.unflatten(1, (-1, _BLOCK))  # (outputs, blocks, block)
-        scales = blocks.abs().amax(dim=2, keepdim=True).clamp(min=1e-12) / 127
-        rounded = (blocks / scales).round_().add_(128).to(torch.uint8)
-        shape = {"K": layer.in_features, "N": layer.out_features, "bits": 8, "block_size": _BLOCK}
-        operands = inputs, rounded, scales[..., 0], "", "", "" if layer.bias is None else layer.bias
-        return self.add("MatMulNBits", *operands, accuracy_level=_INT8_PRODUCTS, **shape)
+        weight = layer.weight.detach()
+        column_scales = weight.abs().amax(dim=1).clamp(min=1e-12) / _weight_steps()
+        columns = (weight.T / column_scales).round_().to(torch.int8).contiguous()
+        rows, row_scales = self._rounded(inputs)
+        product = self.add(
+            "Mul", self.add("MatMulIntegerToFloat", rows, columns, _ONE, column_scales, _ZERO), row_scales
+        )
+        return product if layer.bias is None else self.add("Add", product, layer.bias)
 
     def residual(self, inputs: str, skipped: str, block: Any) -> str:
         norm = block.LayerNorm
@@ -84,11 +106,16 @@ def _layers_session(encoder: PreTrainedModel) -> onnxruntime.InferenceSession:
     return graph.session(states)
 
 
-class OnnxLinear(nn.Module):
-    def __init__(self, layer: nn.Linear) -> None:
+class OnnxLayers(nn.Module):
+    """Linear layers in a row, with a GELU between each two."""
+
+    def __init__(self, first: nn.Linear, *others: nn.Linear) -> None:
         super().__init__()
         graph = _Graph()
-        self.session = graph.session(graph.linear(_INPUT, layer))
+        states = graph.linear(_INPUT, first)
+        for layer in others:
+            states = graph.linear(graph.add("Gelu", states), layer)
+        self.session = graph.session(states)
 
     def forward(self, inputs: Tensor) -> Tensor:
         return _run(self.session, inputs)

@@ -147,11 +147,11 @@ def _has_work(expression: Expression, problem: ProblemText) -> bool:
     return not isinstance(expression, Constant)
 
 
-def read_written_maths(text: str) -> WrittenMaths | None:
+def read_written_maths(text: str | ProblemText) -> WrittenMaths | None:
     """None for a story, and for anything that has two readings. The text's `doubts` don't apply to a result."""
-    if len(text) > MAX_CHARACTERS:
+    if len(text if isinstance(text, str) else text.text) > MAX_CHARACTERS:
         return None
-    problem = read_problem(text)
+    problem = read_problem(text) if isinstance(text, str) else text
     plain = problem.plain().text
     tokens = list(_tidied(tokens_of(problem, _FRAME)))
     if len(tokens) > MAX_TOKENS or any(each.kind in ("word", "clock") for each in tokens):

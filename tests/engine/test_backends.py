@@ -43,5 +43,5 @@ def test_the_decoders_large_layers_are_rounded_too_and_the_model_is_left_alone(t
     model = deepcopy(trained)
     results = pipeline("math-explain", model=model, backend="onnx-int8")(TEXTS)
     assert [each["answers"] for each in results] == [[7], [48], [9], ["Bo"]]
-    assert type(on_backend(model, "onnx-int8").expression_decoder.step_input).__name__ == "OnnxLinear"
+    assert type(on_backend(model, "onnx-int8").expression_decoder.step_input).__name__ == "OnnxLayers"
     assert model.state_dict().keys() == trained.state_dict().keys()
