@@ -9,6 +9,7 @@ from ..algebra.infix import format_value, has_unknown
 from ..algebra.nonlinear import Value
 from ..algebra.operators import ROUND
 from ..algebra.system import System, Unknown
+from ..reading import korean
 from .capitals import Capitals
 from .clocks import clock_text, is_time_of_day
 from .notation import Notation
@@ -68,12 +69,14 @@ def amount_text(value: Value, unit: str = "", in_fractions: bool = False) -> str
         return f"{start}{unit}{number}"
     if size == 1 or (is_fraction and size < 1):
         unit = _singular(unit)
-    gap = " " if unit[:1].isalpha() else ""
+    gap = " " if unit[:1].isalpha() and not re.match("[가-힣]", unit) else ""
     return f"{start}{number}{gap}{unit}"
 
 
 def _unit(verdict: Verdict, index: int, capitals: Capitals) -> str:
     units = verdict.prediction.units
+    if not units and len(verdict.asked) == 1:
+        return korean.asked_unit(verdict.prediction.reading.text)
     unit = units[index].strip() if index < len(units) else ""
     # A tokenizer leaves "km / h" and "° c".
     return capitals.restore(re.sub(r"(?<=[/°^]) | (?=[/^²³])", "", unit))
@@ -98,7 +101,7 @@ def answer_text(verdict: Verdict, notation: Notation, capitals: Capitals) -> str
 
     def one(index: int, value: Value) -> str:
         if isinstance(value, Fraction) and is_time_of_day(Unknown(index), best.system, quantities):
-            return clock_text(value, quantities, with_half=True)
+            return clock_text(value, quantities, in_words=True)
         text = amount_text(value, _unit(verdict, index, capitals), notation.in_fractions)
         return f"{notation.names[index]} = {text}" if names_each else text
 

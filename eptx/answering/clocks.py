@@ -10,7 +10,9 @@ from ..algebra.solver import solve
 from ..algebra.system import Expression, Node, System, Unknown
 from ..reading.quantities import Quantity
 
-_HALF = re.compile(r"\d\s?[ap]\.?\s?m\b|noon|midday|midnight", re.IGNORECASE)
+_HALF = re.compile(
+    r"\d\s?[ap]\.?\s?m\b|noon|midday|night|morning|evening|오전|오후|아침|저녁|새벽|낮|밤|정오|자정", re.IGNORECASE
+)
 
 
 def is_time_of_day(expression: Expression, system: System, quantities: Sequence[Quantity]) -> bool:
@@ -28,15 +30,18 @@ def is_time_of_day(expression: Expression, system: System, quantities: Sequence[
     return values[1] - values[0] == 60
 
 
-def clock_text(minutes: Fraction, quantities: Sequence[Quantity], with_half: bool = False) -> str:
-    """On the clock that the text uses. "am" or "pm" is added only `with_half`, and where the text says which."""
+def clock_text(minutes: Fraction, quantities: Sequence[Quantity], in_words: bool = False) -> str:
+    """On the clock that the text uses. `in_words` adds "am" or "pm" where the text says which, or speaks Korean."""
     clocks = [each for each in quantities if each.clock]
     has_halves = any(_HALF.search(each.text) for each in clocks)
     has_24_hours = not has_halves and any(each.value >= HALF_DAY + 60 or each.text[0] == "0" for each in clocks)
     hour, seconds = divmod(round(60 * minutes) % (2 * HALF_DAY * 60), 3600)
-    text = f"{hour if has_24_hours else hour % 12 or 12}:{seconds // 60:02}"
-    if seconds % 60:
-        text += f":{seconds % 60:02}"
-    if with_half and has_halves:
+    shown = hour if has_24_hours else hour % 12 or 12
+    minute, second = divmod(seconds, 60)
+    if in_words and any(re.search("[가-힣]", each.text) for each in clocks):
+        half = ("오전 " if hour < 12 else "오후 ") if has_halves else ""
+        return f"{half}{shown}시" + (f" {minute}분" if minute else "") + (f" {second}초" if second else "")
+    text = f"{shown}:{minute:02}" + (f":{second:02}" if second else "")
+    if in_words and has_halves:
         text += " am" if hour < 12 else " pm"
     return text

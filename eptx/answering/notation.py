@@ -67,7 +67,7 @@ class Notation:
             return format_value(leaf.value)
         quantity = self.quantities[leaf.index]
         if quantity.clock:
-            return clock_text(quantity.value, self._given, with_half=True)
+            return clock_text(quantity.value, self._given, in_words=True)
         return format_value(quantity.value) if is_decimal(quantity) else str(quantity.value)
 
     def infix(self, expression: Expression) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
-from . import english
+from . import english, korean
 from .numerals import Quantity, value_of
 from .rewriting import Rewritten, after, before, notation
 
@@ -82,6 +82,9 @@ def read_clocks(text: Rewritten) -> Iterator[Quantity]:
         for match in _CLOCK.finditer(text.text):
             if _is_clock(match, text):
                 yield Quantity(match[0], *match.span(), Fraction(_minutes(match)), clock=True)
+    if re.search("시|정오|자정", text.text):
+        for match in korean.CLOCK.finditer(text.text):
+            yield Quantity(match[0], *match.span(), Fraction(korean.clock_minutes(match)), clock=True)
 
 
 def _past_or_to(match: re.Match[str]) -> str | None:

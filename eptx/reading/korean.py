@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from .rewriting import notation
+from .rewriting import after, before, notation
 
 _NATIVE_ONES = {
     "하나": 1, "한": 1, "첫": 1, "둘": 2, "두": 2, "셋": 3, "세": 3, "넷": 4, "네": 4,
@@ -69,6 +69,12 @@ def _sino_fraction(match: re.Match[str]) -> str | None:
     return f"{scaled_value(match['numerator'])}/{denominator}" if denominator else None
 
 
+def _bracketed_mixed_number(match: re.Match[str]) -> str | None:
+    """Korean workbooks type 2(4/5) for two and four fifths. Anywhere else it is a product."""
+    is_korean = re.search("[가-힣]", before(match) + after(match))
+    return match.expand(r"\1 \2/\3") if is_korean and int(match[2]) < int(match[3]) else None
+
+
 def _and_a_half(match: re.Match[str]) -> str:
     whole = match["digits"] or native_value(match["native"])
     return f"{whole}.5{match['unit']}"
@@ -100,8 +106,41 @@ NOTATIONS = (
         rf"(?P<unit>시간|년|달|바퀴|컵|배|병|판) ?반{_AFTER_HALF}",
         _and_a_half,
     ),
+    notation(r"\d\(\d+/\d+\)", r"(?<![\d./])(\d{1,9})\((\d{1,9})/(\d{1,9})\)", _bracketed_mixed_number),
     notation("시 ?반", rf"(?<![가-힣])(?:\d\d?|열?{_ONES}|열) ?시 ?(?P<shown>반){_AFTER_HALF}", "30분"),
 )
+
+
+CLOCK = re.compile(
+    r"(?<![가-힣\d])(?<!\d[.,:])(?:(?:(?P<period>오전|오후|아침|저녁|새벽|낮|밤) ?)?"
+    rf"(?P<hour>[01]?\d|2[0-4]|(?!첫)열?{_ONES}|열) ?시(?=[에부까가는를와로이입였인일보의쯤]|\b|\d)"
+    r"(?: ?(?P<minute>[0-5]?\d) ?분(?!의 ?\d))?|(?P<named>정오|자정))"
+)
+_ASKED_UNIT = re.compile(
+    rf"며칠|몇 ?(?P<unit>(?:세?제곱)?{_MEASURE}|{_COUNTER}|{_UNIT}|등|회|주일|주|[%°℃㎠㎡㎤㎥]"
+    r"|(?:[kcm]?m|[km]?g|m?[lL])(?:\^?[23]|[²³])?(?![a-z/]))(?=[씩이을를가은는입인일예였의에만]|\W|$)"
+)
+
+
+def asked_unit(text: str) -> str:
+    """What follows 몇 in the question. "몇 m 몇 cm" names two, and so neither."""
+    question = re.split(r"[.?] |때|[다라]면", text.strip())[-1]
+    found = _ASKED_UNIT.search(question)
+    if not found or len(re.findall("몇|며칠", question)) > 1:
+        return ""
+    return (found["unit"] or "일").replace("^", "").translate(str.maketrans("23", "²³"))
+
+
+def clock_minutes(match: re.Match[str]) -> int:
+    """After midnight, for a match of `CLOCK`."""
+    if match["named"]:
+        return 12 * 60 if match["named"] == "정오" else 0
+    hour, period = int(match["hour"]) if match["hour"].isdecimal() else native_value(match["hour"]), match["period"]
+    if period and hour <= 12:
+        is_small_hours = period == "밤" and (hour == 12 or hour < 5)
+        is_morning = period in ("오전", "아침", "새벽") or is_small_hours or (period == "낮" and 7 < hour < 12)
+        hour = hour % 12 + (0 if is_morning else 12)
+    return 60 * hour + int(match["minute"] or 0)
 
 
 def native_value(text: str) -> int:

@@ -69,7 +69,7 @@ def question_of(text: str) -> tuple[Rewritten, list[tuple[str, str]]]:
 def _read_plainly(question: Rewritten) -> tuple[Rewritten, list[Quantity]]:
     """The plain text, and its quantities with their spans in it."""
     plain = rewrite_all(question, (*CLOCK_NOTATIONS, *NOTATIONS, *korean.NOTATIONS))
-    clocks = list(read_clocks(plain))
+    clocks = sorted(read_clocks(plain), key=lambda each: each.start)
     numerals = [each for each in read_numerals(plain.text) if not _overlapping(clocks, each.start, each.end)]
     quantities: list[Quantity] = []
     covered = 0

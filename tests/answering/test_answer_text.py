@@ -45,6 +45,12 @@ def test_amounts(value, unit, expected):
         ("Go 90 km in 2 hours, in km/h.", "x = 90 / 2", "km / h", "45 km/h"),
         ("Take 6 and 7.", "x = 6 * 7", "", "42"),
         ("It starts at 11:30 am, for 45 minutes.", "x = 11:30 am + 45", "minutes", "12:15 pm"),
+        ("It starts at 7 in the evening, for 45 minutes.", "x = 7pm + 45", "", "7:45 pm"),
+        ("오전 11시 30분부터 45분 동안 놀았습니다. 끝난 시각은?", "x = 11:30 + 45", None, "오후 12시 15분"),
+        ("6송이씩 7다발입니다. 몇 송이 샀습니까?", "x = 6 * 7", None, "42송이"),
+        ("가로 9cm, 세로 4cm입니다. 넓이는 몇 cm2입니까?", "x = 9 * 4", None, "36 cm²"),
+        ("몇 개를 6명에게 7개씩 주었습니다. 처음 수를 구하시오.", "x = 6 * 7", None, "42"),
+        ("120cm와 35cm를 이으면 몇 m 몇 cm입니까?", "x = 120 + 35", None, "155"),
     ],
 )
 def test_the_answer_is_written_as_the_problem_is(text, equation, unit, expected):

@@ -48,7 +48,7 @@ ORDINARY = {
     "7 quarters and 4 halves for 190 fourth graders": "7 4 190",
     "$4 for a washer and a quarter for soap": "4",
     "$42 and 18 cents a mile": "42 18",
-    "2 hours 30 minutes, 3시 20분, 2시간 30분, 3m 20cm, 1m2cm": "2 30 3 20 2 30 3 20 1 2",
+    "2 hours 30 minutes, 2시간 30분, 3m 20cm, 1m2cm": "2 30 2 30 3 20 1 2",
     "9cm², 4 cm2, 5㎠, 2 m^3": "9 4 5 2",
     "tenfold, quintuple, a quarter-mile, cut by a fifth.": "10 5 1/4 1/5",
     "a pair, a couple, the fourth quarter, and a third that is red": "",
