@@ -17,6 +17,9 @@ config:
   max_numbers: 32
   pack_sequences: true
   backend: onnx-int8
+  word_skip: 0.5
+  track_coverage: true
+  rank_from_question: true
   fusion: late
   quantity_layers: 1
   explanation_prompt: vector
@@ -55,20 +58,21 @@ config:
 processor: {number_template: "{phrase} is {value}.", long_numbers_in_digits: true}
 explanation_vocabulary_size: 1400
 train:
-  - {name: gsm8k, weight: 1.5}
-  - {name: written-multi-step}
-  - {name: written-curriculum, weight: 1.3}
-  - {name: pen, weight: 1.5}
-  - {name: written-numeric, weight: 0.5}
-  - {name: written-exercises, weight: 0.5}
-  - {name: written-stories, weight: 0.5}
-  - {name: written-homework, weight: 0.5}
-  - {name: generated-numeric, weight: 0.1}
-  - {name: written-noun-curriculum-en}
-  - {name: written-noun-en, weight: 0.8}
-  - {name: written-noun-stories-en, weight: 0.8}
-  - {name: written-noun-questions-en, weight: 0.8}
-  - {name: generated-noun-en, weight: 0.3}
+  - {name: gsm8k, weight: 2}
+  - {name: written-multi-step, weight: 0.9}
+  - {name: written-curriculum, weight: 1.2}
+  - {name: written-algebra, weight: 2, phase2_rate: 0.5}
+  - {name: pen, weight: 2.5, phase2_rate: 0.6}
+  - {name: written-numeric, weight: 0.6}
+  - {name: written-exercises, weight: 0.6}
+  - {name: written-stories, weight: 0.6}
+  - {name: written-homework, weight: 0.6}
+  - {name: generated-numeric, weight: 0.15}
+  - {name: written-noun-curriculum-en, weight: 1.5, phase2_rate: 0.7}
+  - {name: written-noun-en, phase2_rate: 0.7}
+  - {name: written-noun-stories-en, phase2_rate: 0.7}
+  - {name: written-noun-questions-en, phase2_rate: 0.7}
+  - {name: generated-noun-en, weight: 0.3, phase2_rate: 0.7}
   - {name: written-declined}
   - {name: written-beyond}
 verification: [{name: written-verification}]
@@ -76,8 +80,12 @@ calibration:
   - {name: gsm8k, split: calibration}
   - {name: pen}
   - {name: written-curriculum}
+  - {name: written-numeric}
+  - {name: written-algebra}
   - {name: written-noun-en}
+  - {name: written-noun-curriculum-en}
   - {name: written-declined}
+  - {name: written-beyond}
 dev: [{name: gsm8k}, {name: pen}, {name: written-curriculum}]
 augmentation:
   phase2_rate: 0.3
@@ -91,8 +99,8 @@ augmentation:
   ramble_rate: 0.06
   mistype_rate: 0.1
   step_question_rate: 0.12
-epochs: 24
-batch_size: 32
+epochs: 16
+batch_size: 48
 encoder_learning_rate: 2.0e-4
 frozen_layers: 2
 int8_products: true
@@ -103,6 +111,7 @@ trainer:
   weight_decay: 0.05
   max_grad_norm: 10.0
   load_best_model_at_end: false
+  eval_steps: 2000
   save_steps: 200
   seed: 1
 calibrate: true

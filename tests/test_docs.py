@@ -56,7 +56,13 @@ def cut_short(recipe_path, overrides):
     kind = "t5" if "t5" in recipe.backbone else "bert"
     tiny_backbone(kind).save_pretrained(kind)
     tiny_tokenizer().save_pretrained(kind)
-    short += [f"backbone={kind}", "int8_products=false", "frozen_layers=0", "config.program_beams=1"]
+    short += [
+        f"backbone={kind}",
+        "keep_tokens=null",
+        "int8_products=false",
+        "frozen_layers=0",
+        "config.program_beams=1",
+    ]
     if len(recipe.train) > 1:
         short += [f"{key}=[{{name: labels.jsonl}}]" for key in ("train", "dev", "calibration", "verification")]
     return short

@@ -86,9 +86,6 @@ def _freeze(model: SolverModel, recipe: Recipe) -> None:
 def economise(model: SolverModel, recipe: Recipe) -> None:
     """Applies the recipe's ways to make a step cheaper."""
     _freeze(model, recipe)
-    if recipe.trainer.get("bf16") and not torch.cuda.is_available():
-        # The switch is the CPU's too, where fused attention's backward pass in bf16 takes as long as all else.
-        torch.backends.cuda.enable_flash_sdp(False)
     if recipe.int8_products and torch.cpu.get_capabilities().get("avx512_vnni"):
         from .int8 import train_in_int8
 

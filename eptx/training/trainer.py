@@ -9,6 +9,7 @@ from typing import Any
 
 import torch
 from accelerate.utils import gather_object
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers import Trainer, TrainerCallback, TrainerControl, TrainerState
 from transformers.trainer_callback import ExportableState
 
@@ -60,6 +61,12 @@ class SolverTrainer(Trainer):
 
     def floating_point_ops(self, inputs: Any) -> int:
         return 0
+
+    def training_step(self, *args: Any, **kwargs: Any) -> torch.Tensor:
+        if not (self.args.bf16 and self.args.device.type == "cpu"):
+            return super().training_step(*args, **kwargs)
+        with sdpa_kernel(SDPBackend.MATH):  # the fused kernel's backward pass in bf16 would take a third of the step
+            return super().training_step(*args, **kwargs)
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         if self.optimizer is None:
