@@ -130,7 +130,8 @@ NOUN = {
 @pytest.fixture
 def upstream(tmp_path):
     files = {"dataset/pen.json": json.dumps([RECORD]), "dataset/noun/dataset.json": "\ufeff" + json.dumps({"n": NOUN})}
-    files |= {f"experiments/pen/{split}": "a\nmissing\n" for split in pen.SPLIT_SETS["pen"]}
+    for name in ("pen", "mawps-fold0"):
+        files |= {f"experiments/{name}/{split}": "a\nmissing\n" for split in pen.SPLIT_SETS[name]}
     folds = json.dumps({"train": {"n": NOUN}, "test": {"n": NOUN}})
     files |= {f"dataset/noun/fold/noun_fold{fold}.json": folds for fold in range(5)}
     files["grade_school_math/data/train.jsonl"] = files["grade_school_math/data/test.jsonl"] = json.dumps(WORKED)

@@ -15,7 +15,10 @@ def encoded(model, texts, backend):
 
 
 @pytest.mark.parametrize("kind", ["bert", "roberta"])
-def test_int8_is_close_to_float32_and_follows_the_weights(kind):
+@pytest.mark.parametrize("has_vnni", [True, False])
+def test_int8_is_close_to_float32_and_follows_the_weights(kind, has_vnni, monkeypatch):
+    if not has_vnni:
+        monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
     model = tiny_model(kind=kind, **LATE | {"pack_sequences": False, "word_skip": 0.0})
     for _ in range(2):
         for weight in model.encoder.encoder.parameters():
