@@ -66,13 +66,30 @@ def _is_clock(match: re.Match[str], text: Rewritten) -> bool:
     return bool(match["part_of_day"] and re.search(r"\b(?:at|until|till) $", before(match)))
 
 
+def _hour_of_day(hour: int, is_morning: bool, is_night: bool) -> int:
+    """For an hour whose part of the day is stated."""
+    if hour > 12:
+        return hour
+    is_small_hours = is_night and (hour == 12 or hour < 5)
+    return hour % 12 + (0 if is_morning or is_small_hours else 12)
+
+
 def _minutes(match: re.Match[str]) -> int:
     hour = int(value_of(match["hour"] or "12"))
     period = (match["am_pm"] or match["named"] or match["word"] or match["part_of_day"] or "").lower()
-    if period and hour <= 12:
-        is_small_hours = "night" in period and (hour == 12 or hour < 5)
-        is_morning = is_small_hours or "morning" in period or (bool(match["am_pm"]) and period[0] == "a")
-        hour = hour % 12 + (0 if is_morning else 12)
+    if period:
+        is_morning = "morning" in period or (bool(match["am_pm"]) and period[0] == "a")
+        hour = _hour_of_day(hour, is_morning, is_night="night" in period)
+    return 60 * hour + int(match["minute"] or 0)
+
+
+def _korean_minutes(match: re.Match[str]) -> int:
+    if match["named"]:
+        return 12 * 60 if match["named"] == "정오" else 0
+    hour = int(match["hour"]) if match["hour"].isdecimal() else korean.native_value(match["hour"])
+    if period := match["period"]:
+        is_morning = period in ("오전", "아침", "새벽") or (period == "낮" and 7 < hour < 12)
+        hour = _hour_of_day(hour, is_morning, is_night=period == "밤")
     return 60 * hour + int(match["minute"] or 0)
 
 
@@ -84,7 +101,7 @@ def read_clocks(text: Rewritten) -> Iterator[Quantity]:
                 yield Quantity(match[0], *match.span(), Fraction(_minutes(match)), clock=True)
     if re.search("시|정오|자정", text.text):
         for match in korean.CLOCK.finditer(text.text):
-            yield Quantity(match[0], *match.span(), Fraction(korean.clock_minutes(match)), clock=True)
+            yield Quantity(match[0], *match.span(), Fraction(_korean_minutes(match)), clock=True)
 
 
 def _past_or_to(match: re.Match[str]) -> str | None:

@@ -131,18 +131,6 @@ def asked_unit(text: str) -> str:
     return (found["unit"] or "일").replace("^", "").translate(str.maketrans("23", "²³"))
 
 
-def clock_minutes(match: re.Match[str]) -> int:
-    """After midnight, for a match of `CLOCK`."""
-    if match["named"]:
-        return 12 * 60 if match["named"] == "정오" else 0
-    hour, period = int(match["hour"]) if match["hour"].isdecimal() else native_value(match["hour"]), match["period"]
-    if period and hour <= 12:
-        is_small_hours = period == "밤" and (hour == 12 or hour < 5)
-        is_morning = period in ("오전", "아침", "새벽") or is_small_hours or (period == "낮" and 7 < hour < 12)
-        hour = hour % 12 + (0 if is_morning else 12)
-    return 60 * hour + int(match["minute"] or 0)
-
-
 def native_value(text: str) -> int:
     return sum(_NATIVE[word] for word in re.findall("|".join(_NATIVE), text))
 
