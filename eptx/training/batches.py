@@ -42,7 +42,7 @@ class Batches(Dataset[dict[str, Any]]):
         )
         self.seed = seed
         self.phase2_rates = {
-            each.id: source.phase2_rate
+            (each.source, each.id): source.phase2_rate  # two label files may have the same ids
             for problems, source in zip(sources, recipe.train, strict=True)
             if source.phase2_rate is not None
             for each in problems
@@ -108,7 +108,8 @@ class Batches(Dataset[dict[str, Any]]):
         if rng.random() < rates.cut_rate and self.model.config.learn_to_decline and (cut := cut_sentence(problem, rng)):
             return processor.read(cut[0]), Label(decline=cut[1])
         reading, label = example(processor, problem)
-        skips_phase2 = not is_rephrased and rng.random() >= self.phase2_rates.get(problem.id, rates.phase2_rate)
+        phase2_rate = self.phase2_rates.get((problem.source, problem.id), rates.phase2_rate)
+        skips_phase2 = not is_rephrased and rng.random() >= phase2_rate
         if skips_phase2 or not (problem.system and label.recombined):
             return reading, replace(label, recombined=None, recombined_system=None)
         system, told = self._edited(problem, problem.system, rng, is_rephrased)

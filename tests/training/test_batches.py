@@ -39,3 +39,13 @@ def test_phase_2_learns_from_a_labels_rephrasings_and_at_its_sources_rate():
     }
     assert len(told) == 20
     assert seen == {(True, False), (False, True)}
+
+
+def test_a_phase_2_rate_stays_with_its_source_when_ids_are_shared():
+    phrases = {"9": "the ducks", "2": "the geese", "x": "the birds"}
+    label = {"text": "9 ducks and 2 geese. How many birds?", "equations": ["x = 9 + 2"], "explanations": phrases}
+    sources = [[parse_label(label, name, "line 1")] for name in ("first", "second")]
+    train = [{"name": "first"}, {"name": "second", "phase2_rate": 0}]
+    recipe = Recipe(start_from="eptx-small-en", train=train, epochs=1, output_dir="unused")
+    labels = Batches(sources, load(recipe.start_from), recipe, seed=1)[0]["labels"]
+    assert sorted(bool(each.recombined) for each in labels) == [False, True]
