@@ -82,8 +82,21 @@ class _Parser:
             left = Node(operator, left, self.expression(operator.precedence + (operator is not POWER)))
         return left
 
+    def ungroup(self) -> None:
+        """Up to the call's closing bracket, commas part arguments: `gcd(84,144)` has two."""
+        inside: list[tuple[str | None, str]] = []
+        depth = 1
+        while self.tokens and depth:
+            kind, token = self.tokens.pop()
+            depth += {"(": 1, ")": -1}.get(token, 0)
+            parts = re.split("(,)", token) if kind == "literal" else [token]
+            inside += [("symbol" if part == "," else kind, part) for part in parts]
+        self.tokens += reversed(inside)
+
     def call(self, operator: Operator) -> Expression:
         self.take("(")
+        if operator.notation is Notation.CALL and ", " not in self.text:
+            self.ungroup()
         arguments = [self.expression()]
         while self.peek() == ",":
             self.take(",")

@@ -45,6 +45,13 @@ class _NotYetKnown(TooMuchWork):
     """An unknown stands where only a number can."""
 
 
+def _exact_root(value: Fraction | None, index: int) -> Fraction | None:
+    if value is None or not 0 <= value < 10**15 or value.denominator >= 10**15 or index > 9:
+        return None
+    root = Fraction(*(round(part ** (1 / index)) for part in value.as_integer_ratio()))
+    return root if root**index == value else None
+
+
 class _Expansion:
     """Turns trees into polynomial equations, and notes what their divisions and roots assume."""
 
@@ -91,6 +98,8 @@ class _Expansion:
             self.nonzero.append(base.numerator)
         if exponent.denominator == 1:
             return base**exponent.numerator
+        if (exact := _exact_root(base.constant, exponent.denominator)) is not None:
+            return Quotient.of_value(exact) ** exponent.numerator
         # A root is one more unknown: r = b^(p/q) becomes r^q = b^p.
         root = Quotient.of_unknown(self.count)
         if exponent.denominator % 2 == 0:
@@ -208,7 +217,7 @@ def _solve_order(system: System, wanted: Fraction | None) -> Solution:
 
 
 def expand(expression: Expression, numbers: Sequence[Fraction] = ()) -> Quotient | None:
-    """Multiplied out. None if it holds a root, divides by zero or is past the limits."""
+    """Multiplied out. None if it holds an inexact root, divides by zero or is past the limits."""
     expansion = _Expansion(numbers, 0, {})
     try:
         quotient = expansion.expand(expression)
@@ -218,7 +227,7 @@ def expand(expression: Expression, numbers: Sequence[Fraction] = ()) -> Quotient
 
 
 def evaluate(expression: Expression, numbers: Sequence[Fraction] = ()) -> Fraction | None:
-    """The value of plain arithmetic. None if it holds an unknown or a root, divides by zero or is past the limits."""
+    """The value of plain arithmetic. None if it holds an unknown, or wherever `expand` gives none."""
     if any(isinstance(leaf, Unknown) for leaf in leaves(expression)):
         return None
     quotient = expand(expression, numbers)
@@ -226,7 +235,7 @@ def evaluate(expression: Expression, numbers: Sequence[Fraction] = ()) -> Fracti
 
 
 def value_of(expression: Expression, numbers: Sequence[Fraction] = ()) -> Value | None:
-    """Like `evaluate`, but it takes roots too, which is slow."""
+    """Like `evaluate`, but it takes inexact roots too, which is slow."""
     value = evaluate(expression, numbers)
     if value is not None or any(isinstance(leaf, Unknown) for leaf in leaves(expression)):
         return value

@@ -22,8 +22,8 @@ _LARGE_SCALES = {"만": 10**4, "억": 10**8}
 
 # A numeral is one syllable that also begins many words, so it counts only before a counter.
 _COUNTER = (
-    "(?:번째|째|번|배(?!추|구)|개|명|마리|권|장|자루|병|잔|컵|살|시간|시|달|상자|봉지|묶음|판|조각|바퀴|줄|대|송이|그루"
-    "|켤레|벌|통|접시|사람|수(?![가-힣]{2})|변|칸|층|걸음|뼘|도막|모둠|가지|바구니|쪽|문제|다발|톨|알|타|과목|자리|곳|군데)"
+    "(?:번째|째|번|배(?!추|구)|개|명|마리|권|장|자루|병|잔|컵|살|시간|시|달|상자|봉지|묶음|판|조각|바퀴|줄(?!넘기)|대(?![어야])"
+    "|송이|그루|켤레|벌|통|접시|사람|수(?![가-힣]{2})|변|칸|층|걸음|뼘|도막|모둠|가지|바구니|쪽|문제|다발|톨|알|타|과목|자리|곳|군데)"
 )
 _ONES = f"(?:{'|'.join(word for word in _NATIVE_ONES if word not in '석넉')})"
 _TENS = f"(?:{'|'.join(_NATIVE_TENS)})"
@@ -34,9 +34,9 @@ _UNMISTAKABLE = (
     r"|네(?=\s(?:각|면|친구|학생|선수|팀|식구|도형|봉|컵|팩|꼭짓점|모서리))"
     rf"|[석넉](?=\s?(?:달|장|잔|줄))|(?:{'|'.join(_DAYS)})(?!달|이[가는와의네]|[은의]\s?\d)"
 )
-# After an adverb, 한 is the verb "did".
+# After an adverb or an object, 한 can be the verb "did".
 NATIVE = (
-    rf"(?<![가-힣])(?!(?<=많이\s|[적르길]게\s|오래\s|먼저\s)한)"
+    rf"(?<![가-힣])(?!(?<=많이\s|[적르길]게\s|오래\s|먼저\s|\d배\s)한|(?<=[을를]\s)한\s사람은\s(?:누구|모두))"
     rf"(?:(?:{_TENS}{_ONES}?|{_ONES})(?=\s?{_COUNTER})|{_UNMISTAKABLE}"
     rf"|(?:하나|둘|셋|넷)(?=[이은을의가는를씩]?(?![가-힣])))"
 )
@@ -46,7 +46,8 @@ HALF = (
     r"|(?<=의\s)반(?=만큼|만\s|을\s(?:먹|마[시셨]|읽|사용)))"
 )
 
-_SCALE = "(?:[십백천]?(?:만(?!큼|들|든)|억)|[십백천])"
+# 만 is also "only", which a verb follows with no particle between: "48만 더했더니".
+_SCALE = r"(?:[십백천]?(?:만(?!큼|들|든|\s?(?:더[하해했]|빼|뺐|곱[하해했]))|억)|[십백천])"
 _DIGITS = r"\d{1,3},\d{3}|\d{1,20}(?:\.\d{1,20})?"
 _SINO = "".join(_SINO_DIGITS)
 _SINO_NUMBER = rf"(?:[{_SINO}]?{_SCALE}){{1,9}}[{_SINO}]?"
@@ -106,15 +107,15 @@ NOTATIONS = (
         rf"(?P<unit>시간|년|달|바퀴|컵|배|병|판) ?반{_AFTER_HALF}",
         _and_a_half,
     ),
-    notation(r"\d\(\d+/\d+\)", r"(?<![\d./])(\d{1,9})\((\d{1,9})/(\d{1,9})\)", _bracketed_mixed_number),
+    notation(r"\d ?\(\d+/\d+\)", r"(?<![\d./])(\d{1,9}) ?\((\d{1,9})/(\d{1,9})\)", _bracketed_mixed_number),
     notation("시 ?반", rf"(?<![가-힣])(?:\d\d?|열?{_ONES}|열) ?시 ?(?P<shown>반){_AFTER_HALF}", "30분"),
 )
 
 
 CLOCK = re.compile(
     r"(?<![가-힣\d])(?<!\d[.,:])(?:(?:(?P<period>오전|오후|아침|저녁|새벽|낮|밤) ?)?"
-    rf"(?P<hour>[01]?\d|2[0-4]|(?!첫)열?{_ONES}|열) ?시(?=[에부까가는를와로이입였인일보의쯤]|\b|\d)"
-    r"(?: ?(?P<minute>[0-5]?\d) ?분(?!의 ?\d))?|(?P<named>정오|자정))"
+    rf"(?P<hour>[01]?\d|2[0-4]|(?!첫)열?{_ONES}|열) ?시(?=[에부까가는를와로이입였인일보의쯤전]|\b|\d)"
+    r"(?: ?(?P<minute>[0-5]?\d) ?분(?!의 ?\d))?|(?P<named>정오(?!각)|자정))"
 )
 _ASKED_UNIT = re.compile(
     rf"며칠|몇 ?(?P<unit>(?:세?제곱)?{_MEASURE}|{_COUNTER}|{_UNIT}|등|회|주일|주|[%°℃㎠㎡㎤㎥]"

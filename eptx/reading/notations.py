@@ -241,8 +241,16 @@ _INCHES = r"(?:[\"”″]|''|’’)"
 _INCH_COUNT = rf"\d{{1,2}}(?:\.\d{{1,3}}| \d/\d{{1,2}}| ?{VULGAR})?"
 _DIMENSION = r"(?= (?:long|wide|tall|high|deep|thick|by|x|×|of|in (?:length|width|height|diameter))(?!\w))"
 
+
+def _argument_comma(match: re.Match[str]) -> str | None:
+    """`gcd(84,144)` has two numbers, unless the call's other commas show that this one groups digits."""
+    opened = re.search(r"\b(?:gc[df]|hcf|lcm|min|max) ?\([\d,]*$", before(match))
+    return ", " if opened and re.match(r"[\d,]*\)", after(match)) else None
+
+
 # Order matters: each reads what the earlier ones made.
 NOTATIONS = (
+    notation(r"\(\d[\d,]{4,40}\)", r"(?<=\d),(?=[1-9]\d\d)", _argument_comma),
     notation(
         r"\d\s\d\d\d",
         rf"{_START}[1-9]\d{{0,2}}(?:[ \xa0\u2009\u202f\u2007]\d{{3}}){{1,30}}(?!\d|[/:]\d|,\d{{3}})",

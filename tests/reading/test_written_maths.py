@@ -21,6 +21,7 @@ ANSWERS = {
     "Find the sum of 23, 14 and 3.": "40", "Find the product of 4 and 1/2.": "2", "Subtract 3 from 10": "7",
     "What is the difference between 3 and 10?": "7", "Divide 12 by 4.": "3", "What is 19 less than 56?": "37",
     "What is the remainder when 38 is divided by 5?": "3", "17 mod 5": "2", "gcd(12, 18)": "6", "gcd(12,18)": "6",
+    "gcd(84,144)": "12", "min(151,99,127)": "99", "gcd(1,200, 90)": "30",
     "What is the LCM of 4 and 6?": "12", "Find the greatest common factor (GCF) of 8, 12 and 20": "4",
     "Round 3.46 to the nearest tenth.": "3.5", "What is 8,362 to the nearest thousand?": "8000",
     "Work out 2 ÷ 3 to 2 decimal places": "0.67", "Round 45,678 to the nearest ten thousand": "50000",
