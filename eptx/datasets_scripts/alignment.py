@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import count, takewhile
 
 from ..algebra.operators import ADD, DIVIDE, FIND, MULTIPLY
 from ..algebra.system import Constant, Expression, Leaf, Node, Number, Query, Span, System, Unknown, leaves
@@ -79,6 +80,14 @@ def _assigns_positions(system: System, values: set[Fraction]) -> bool:
     return bool(system.candidates) and literals <= places and not literals <= values
 
 
+def _placings(quantities: Sequence[Quantity]) -> set[Quantity]:
+    """The ordinals that a sum may use: "13th in line", but not the names "1st, 2nd and 3rd"."""
+    ordinals = [each for each in quantities if each.ordinal]
+    values, counted = {each.value for each in ordinals}, {each.value for each in quantities if not each.ordinal}
+    names = set(takewhile(values.__contains__, count(1)))
+    return {each for each in ordinals if each.value not in names | counted}
+
+
 def _words(text: str) -> set[str]:
     return {word[:5] for word in re.findall(r"\w{3,}", text.lower())} - {"the", "numbe"}
 
@@ -140,10 +149,11 @@ def align_by_value(
     counted = {each.value for each in quantities if not each.ordinal}
     if _assigns_positions(system, counted) and not any(phrases or ()):
         usable = []
+    elif phrases is None:
+        placings = set() if system.candidates else _placings(quantities)
+        usable = [each for each in quantities if not each.ordinal or each in placings]
     else:
-        usable = [
-            each for index, each in enumerate(quantities) if (not each.ordinal if phrases is None else phrases[index])
-        ]
+        usable = [each for each, phrase in zip(quantities, phrases, strict=True) if phrase]
     uses = Counter(leaf.value for leaf in system.leaves() if isinstance(leaf, Constant))
     seen: Counter[Fraction] = Counter()
 

@@ -26,6 +26,12 @@ def test_literals_are_tied_to_mentions():
     assert equations(**unexplained) == ["X0 = 2 * N1"]
 
 
+def test_a_place_in_line_is_a_number_but_a_name_is_not():
+    assert equations(text="앞에서 2번째, 뒤에서 열셋째", equations=["x = 2 + 13 - 1"]) == ["X0 = N0 + N1 - 1"]
+    assert equations(text="Al is 17th of 40", equations=["x = 40 - 17"]) == ["X0 = N1 - N0"]
+    assert equations(text="첫째 날 8쪽, 둘째 날 6쪽. 평균은?", equations=["x = (8 + 6) / 2"]) == ["X0 = (N1 + N3) / 2"]
+
+
 def test_a_list_of_phrases_says_which_mention_is_meant():
     told = {"5": [None, "the dogs"], "x": "the legs"}
     assert equations(text="5 cats and 5 dogs", equations=["x = 4 * 5"], explanations=told) == ["X0 = 4 * N1"]
