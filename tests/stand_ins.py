@@ -148,4 +148,5 @@ def served_upstream(upstream, monkeypatch):
         for builder in (pen.Pen, noun_mwp.NounMwp, gsm8k.Gsm8k, mwp_korean.MwpKorean):
             monkeypatch.setattr(builder, "UPSTREAM", url)
         monkeypatch.setattr(gsm8k, "LABELS", write_lines(upstream / "gsm8k-labels.jsonl", []))
+        monkeypatch.setattr(mwp_korean, "LABELS", {})
         yield upstream

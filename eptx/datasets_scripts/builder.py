@@ -1,6 +1,7 @@
 """What the builders share: the features, and a cache key that follows the source files."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,11 @@ from .problem import FEATURES, Problem, Row
 _PACKAGE = Path(__file__).parent.parent
 DATA = _PACKAGE / "data"
 _READERS = ("algebra", "reading", "datasets_scripts")
+
+
+def labels_by_id(path: Path) -> dict[str, dict[str, Any]]:
+    """Our labels for a public set, whose texts and answers stay upstream."""
+    return {each["id"]: each for each in map(json.loads, path.read_bytes().splitlines())}
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import Any
 
 import datasets
 
-from .builder import DATA, UpstreamBuilder
+from .builder import DATA, UpstreamBuilder, labels_by_id
 from .labels import parse_label
 from .problem import Problem
 
@@ -37,8 +37,7 @@ class Gsm8k(UpstreamBuilder):
 
     def _split_generators(self, dl_manager: datasets.DownloadManager) -> list[datasets.SplitGenerator]:
         files = self._read_files(dl_manager)
-        labels = {each["id"]: each for each in map(json.loads, LABELS.read_bytes().splitlines())}
-        train = _parse(files["train"], "train", labels)
+        train = _parse(files["train"], "train", labels_by_id(LABELS))
         return self._splits(
             {
                 "train": train[: -2 * _HELD_OUT],

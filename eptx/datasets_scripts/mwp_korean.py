@@ -1,16 +1,18 @@
-"""The 3,000 Korean problems of mwp-korean, with their answers."""
+"""The 3,000 Korean problems of mwp-korean: their texts and answers from upstream, and our labels by id."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import datasets
 
-from .builder import UpstreamBuilder
+from .builder import DATA, UpstreamBuilder, labels_by_id
 from .labels import parse_label
 from .problem import Problem
 
 SPLIT_SETS = {"mwp-korean": ("train", "dev", "calibration")}
+LABELS = {split: DATA / "mwp-korean" / f"{split}.jsonl" for split in SPLIT_SETS["mwp-korean"]}
 
 
 def _split_of(key: str) -> str:
@@ -25,10 +27,12 @@ class MwpKorean(UpstreamBuilder):
     UPSTREAM = "https://raw.githubusercontent.com/jkc-ai/mwp-korean-data-2021/34b954346fbd5d836e51e1ada6f7289cc89be8c5"
 
     def __init__(self, config_name: str = "mwp-korean", data_dir: str | Path | None = None, **kwargs: Any) -> None:
-        super().__init__(config_name, {"records": "public_mwp_data.json"}, data_dir, **kwargs)
+        super().__init__(config_name, {"records": "public_mwp_data.json"}, data_dir, LABELS.values(), **kwargs)
 
     def _split_generators(self, dl_manager: datasets.DownloadManager) -> list[datasets.SplitGenerator]:
+        labels = {key: label for path in LABELS.values() for key, label in labels_by_id(path).items()}
         splits: dict[str, list[Problem]] = {name: [] for name in SPLIT_SETS["mwp-korean"]}
         for key, record in json.loads(self._read_files(dl_manager)["records"]).items():
-            splits[_split_of(key)].append(parse_label(record, record["class"], key))
+            problem = parse_label(record | labels.get(key, {}), record["class"], key)
+            splits[_split_of(key)].append(replace(problem, model_labelled=key in labels))
         return self._splits(splits)

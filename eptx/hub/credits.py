@@ -32,7 +32,7 @@ _CREDITS = (
         r"mwp-korean(-[\w-]+)?",
         "mit",
         "The problems and answers of `mwp-korean` are by the Korea Atomic Energy Research Institute and its partners, "
-        "© jkc-ai, under the MIT licence.",
+        "© jkc-ai, under the MIT licence. Their programs and reasons to decline are model-labelled.",
     ),
     Credit(
         r"noun-mwp(-[\w-]+)?",

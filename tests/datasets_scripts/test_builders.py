@@ -123,3 +123,5 @@ def test_mwp_korean_holds_out_600_from_every_class():
     splits = load_dataset("mwp-korean", PEN.parent)
     assert {name: len(rows) for name, rows in splits.items()} == {"train": 2400, "dev": 300, "calibration": 300}
     assert all(len(set(rows["source"])) == 8 for rows in splits.values())
+    assert all(sum(rows["model_labelled"]) > 0.85 * len(rows) for rows in splits.values())
+    assert all(row["equations"] or row["decline"] for row in splits["train"] if row["model_labelled"])
