@@ -36,9 +36,10 @@ LIST_MARK = re.compile(
 )
 # The 2 of "cm2" is no number, but that of "1m2cm" is.
 UNIT_POWER = r"(?<![a-z])(?:[cdkm]?m|ft|in|yd|mi|(?<=/)s)\^?[23](?![\d.,/]\d|\d|[cm]?m\b|[cm]?m[가-힣]|in\b)"
+_BLANKS = "□■☐○●◯△▲◇◆☆★㉠-㉭"  # a minus that touches one subtracts
 _NUMBER = re.compile(
     rf"""(?P<power>{UNIT_POWER})
-    |(?P<sign>(?:(?<![\w)%.\-−–])(?<![\d)%]\s)[-−–][$£€]?|\bnegative\s))?
+    |(?P<sign>(?:(?<![\w)%.\-−–{_BLANKS}])(?<![\d)%□]\s)[-−–][$£€]?|\bnegative\s))?
      (?:(?<!\d)(?:
           (?P<denominator>(?!0+분){_RUN})분의\s?(?P<numerator>{_RUN})
          |(?P<scaled>{korean.SCALED})
