@@ -12,8 +12,9 @@ from ..algebra.operators import ORD
 from ..algebra.solver import solve
 from ..algebra.system import Constant, Number, Query, leaves
 from ..datasets_scripts import Problem
-from ..datasets_scripts.explanation_edits import with_sign_reversed
+from ..datasets_scripts.explanation_edits import reversible_numbers, with_sign_reversed
 from ..datasets_scripts.wordings import ASKED_END, DIRECTION, OPPOSITE, OPPOSITES, STYLES
+from ..reading.quantities import Quantity
 from ..records import Explanations
 from .edits import Edit, all_phrases, edited, is_in_candidate
 
@@ -69,20 +70,20 @@ def reverse_question(problem: Problem) -> Problem:
     return edited(problem, [Edit(*words[0].span(), OPPOSITES[words[0][0]])], system=replace(system, query=query))
 
 
+def _direction(text: str, difference: Quantity) -> re.Match[str] | None:
+    """The words that make a number a difference, unless it ends a compound such as "3 feet 2 inches"."""
+    match = DIRECTION.match(text, difference.end)
+    if match and match["korean"]:
+        return match if text.endswith("보다 ", 0, difference.start) else None
+    return None if re.search(r"\d \w+ $", text[: difference.start]) else match
+
+
 def reverse_relation(problem: Problem, rng: random.Random) -> Problem:
     """Turns one "5 more than" into "5 fewer than", or back."""
     system, text = problem.system, problem.text
     assert system
-    uses = Counter(system.leaves())
-    found = [
-        (index, match)
-        for index, each in enumerate(problem.quantities)
-        if uses[Number(index)] == 1
-        and (match := DIRECTION.match(text, each.end))
-        and (
-            text.endswith("보다 ", 0, each.start) if match["korean"] else not re.search(r"\d \w+ $", text[: each.start])
-        )
-    ]
+    directions = {index: _direction(text, problem.quantities[index]) for index in reversible_numbers(system)}
+    found = [(index, match) for index, match in directions.items() if match]
     if not found or (system.query and system.query.operator is not ORD):
         return problem
     index, match = rng.choice(found)
@@ -95,7 +96,7 @@ def reverse_relation(problem: Problem, rng: random.Random) -> Problem:
             return problem
         phrase = re.sub(rf"\b{word}\b", OPPOSITES[word], phrase)
         told.append(replace(each, numbers=(*each.numbers[:index], phrase, *each.numbers[index + 1 :])))
-    if reversed_system == system or is_in_candidate(problem, *span):
+    if is_in_candidate(problem, *span):
         return problem
     changed = edited(problem, [Edit(*span, OPPOSITES[word])], system=reversed_system, explanations=tuple(told))
     return changed if _is_sensible(changed) else problem
