@@ -2,8 +2,9 @@
 
     python benchmarks/near_copies.py DATA_DIR
 
-DATA_DIR holds copies of pen, gsm8k, noun-mwp and asdiv-dev. Texts are compared as sets of word pairs (Korean:
-character triples) with their numbers masked. Only our own ids are printed, so nobody has to read a test problem.
+DATA_DIR holds copies of pen, gsm8k, noun-mwp, mwp-korean and asdiv-dev. Texts are compared as sets of word pairs
+(Korean: character triples) with their numbers masked. Only our own ids are printed, so nobody has to read a test
+problem.
 """
 
 import json
@@ -52,6 +53,7 @@ def rows(path: Path) -> list[dict[str, Any]]:
 
 def public_texts(folder: Path) -> list[str]:
     splits = {"pen": ("dev", "test"), "gsm8k": ("dev", "calibration", "test"), "noun-mwp": ("test",)}
+    splits["mwp-korean"] = ("dev", "calibration")
     texts = [each.text for name in splits for split in splits[name] for each in load_problems(name, split, folder)]
     return texts + [each["text"] for each in rows(folder / "asdiv-dev/problems.jsonl")]
 

@@ -29,6 +29,8 @@ SETS = {
     "written-noun-questions-en": ("noun-en", "noun-questions-en"),
     "written-noun-stories-en": ("noun-en", "noun-stories-en"),
     "generated-noun-en": ("noun-en", "generated-noun-en"),
+    "written-numeric-ko": ("numeric-ko", "curriculum"),
+    "written-noun-curriculum-ko": ("noun-ko", "curriculum"),
     "written-noun-ko": ("noun-ko", "noun-ko"),
     "written-workbook-ko": ("noun-ko", "noun-ko-grades-1-3 noun-ko-grades-3-4 noun-ko-grades-5-6"),
     "written-quiz-ko": (
@@ -42,6 +44,7 @@ SETS = {
     "generated-noun-ko": ("noun-ko", "generated-noun-ko"),
     "written-declined": ("declined", "declined"),
     "written-beyond": ("declined", "curriculum"),
+    "written-beyond-ko": ("declined", "curriculum-ko"),
 }
 
 
