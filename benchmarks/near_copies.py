@@ -20,6 +20,16 @@ from eptx.datasets_scripts.builder import DATA
 from eptx.reading.quantities import read_quantities
 
 THRESHOLD = 0.6  # Jaccard similarity
+PUBLIC_SPLITS = [
+    ("pen", "dev"),
+    ("pen", "test"),
+    ("gsm8k", "dev"),
+    ("gsm8k", "calibration"),
+    ("gsm8k", "test"),
+    ("noun-mwp", "test"),
+    ("mwp-korean", "dev"),
+    ("mwp-korean", "calibration"),
+]
 Shingle = tuple[str, ...]
 
 
@@ -52,9 +62,7 @@ def rows(path: Path) -> list[dict[str, Any]]:
 
 
 def public_texts(folder: Path) -> list[str]:
-    splits = {"pen": ("dev", "test"), "gsm8k": ("dev", "calibration", "test"), "noun-mwp": ("test",)}
-    splits["mwp-korean"] = ("dev", "calibration")
-    texts = [each.text for name in splits for split in splits[name] for each in load_problems(name, split, folder)]
+    texts = [each.text for name, split in PUBLIC_SPLITS for each in load_problems(name, split, folder)]
     return texts + [each["text"] for each in rows(folder / "asdiv-dev/problems.jsonl")]
 
 

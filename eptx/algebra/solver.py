@@ -46,6 +46,7 @@ class _NotYetKnown(TooMuchWork):
 
 
 def _exact_root(value: Fraction | None, index: int) -> Fraction | None:
+    """A float's root finds it, so the value must be one that a float holds exactly."""
     if value is None or not 0 <= value < 10**15 or value.denominator >= 10**15 or index > 9:
         return None
     root = Fraction(*(round(part ** (1 / index)) for part in value.as_integer_ratio()))

@@ -80,10 +80,10 @@ def _assigns_positions(system: System, values: set[Fraction]) -> bool:
     return bool(system.candidates) and literals <= places and not literals <= values
 
 
-def _placings(quantities: Sequence[Quantity]) -> set[Quantity]:
+def _placings(quantities: Sequence[Quantity], counted: set[Fraction]) -> set[Quantity]:
     """The ordinals that a sum may use: "13th in line", but not the names "1st, 2nd and 3rd"."""
     ordinals = [each for each in quantities if each.ordinal]
-    values, counted = {each.value for each in ordinals}, {each.value for each in quantities if not each.ordinal}
+    values = {each.value for each in ordinals}
     names = set(takewhile(values.__contains__, count(1)))
     return {each for each in ordinals if each.value not in names | counted}
 
@@ -150,7 +150,7 @@ def align_by_value(
     if _assigns_positions(system, counted) and not any(phrases or ()):
         usable = []
     elif phrases is None:
-        placings = set() if system.candidates else _placings(quantities)
+        placings = set() if system.candidates else _placings(quantities, counted)
         usable = [each for each in quantities if not each.ordinal or each in placings]
     else:
         usable = [each for each, phrase in zip(quantities, phrases, strict=True) if phrase]

@@ -3,12 +3,13 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import datasets
 
+from .labels import parse_label
 from .problem import FEATURES, Problem, Row
 
 _PACKAGE = Path(__file__).parent.parent
@@ -19,6 +20,11 @@ _READERS = ("algebra", "reading", "datasets_scripts")
 def labels_by_id(path: Path) -> dict[str, dict[str, Any]]:
     """Our labels for a public set, whose texts and answers stay upstream."""
     return {each["id"]: each for each in map(json.loads, path.read_bytes().splitlines())}
+
+
+def labelled_problem(record: dict[str, Any], labels: dict[str, dict[str, Any]], source: str, key: str) -> Problem:
+    """An upstream record, with our label for it if there is one."""
+    return replace(parse_label(record | labels.get(key, {}), source, key), model_labelled=key in labels)
 
 
 @dataclass

@@ -1,14 +1,12 @@
 """GSM8K: its texts and worked answers from upstream, and our labels for its train problems by id."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import datasets
 
-from .builder import DATA, UpstreamBuilder, labels_by_id
-from .labels import parse_label
+from .builder import DATA, UpstreamBuilder, labelled_problem, labels_by_id
 from .problem import Problem
 
 SPLIT_SETS = {"gsm8k": ("train", "dev", "calibration", "test")}
@@ -17,12 +15,10 @@ _HELD_OUT = 500  # of upstream's last train problems for dev, and as many again 
 
 
 def _parse(lines: str, split: str, labels: dict[str, Any]) -> list[Problem]:
-    problems = []
-    for number, line in enumerate(lines.strip().split("\n"), start=1):
-        key = f"{split}-{number:04}"
-        problem = parse_label(json.loads(line) | labels.get(key, {}), "gsm8k", key)
-        problems.append(replace(problem, model_labelled=key in labels))
-    return problems
+    return [
+        labelled_problem(json.loads(line), labels, "gsm8k", f"{split}-{number:04}")
+        for number, line in enumerate(lines.strip().split("\n"), start=1)
+    ]
 
 
 class Gsm8k(UpstreamBuilder):

@@ -1,14 +1,12 @@
 """The 3,000 Korean problems of mwp-korean: their texts and answers from upstream, and our labels by id."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import datasets
 
-from .builder import DATA, UpstreamBuilder, labels_by_id
-from .labels import parse_label
+from .builder import DATA, UpstreamBuilder, labelled_problem, labels_by_id
 from .problem import Problem
 
 SPLIT_SETS = {"mwp-korean": ("train", "dev", "calibration")}
@@ -33,6 +31,5 @@ class MwpKorean(UpstreamBuilder):
         labels = {key: label for path in LABELS.values() for key, label in labels_by_id(path).items()}
         splits: dict[str, list[Problem]] = {name: [] for name in SPLIT_SETS["mwp-korean"]}
         for key, record in json.loads(self._read_files(dl_manager)["records"]).items():
-            problem = parse_label(record | labels.get(key, {}), record["class"], key)
-            splits[_split_of(key)].append(replace(problem, model_labelled=key in labels))
+            splits[_split_of(key)].append(labelled_problem(record, labels, record["class"], key))
         return self._splits(splits)

@@ -73,7 +73,9 @@ def reverse_question(problem: Problem) -> Problem:
 def _direction(text: str, difference: Quantity) -> re.Match[str] | None:
     """The words that make a number a difference, unless it ends a compound such as "3 feet 2 inches"."""
     match = DIRECTION.match(text, difference.end)
-    if match and match["korean"]:
+    if not match:
+        return None
+    if match["korean"]:
         return match if text.endswith("보다 ", 0, difference.start) else None
     return None if re.search(r"\d \w+ $", text[: difference.start]) else match
 
@@ -82,8 +84,9 @@ def reverse_relation(problem: Problem, rng: random.Random) -> Problem:
     """Turns one "5 more than" into "5 fewer than", or back."""
     system, text = problem.system, problem.text
     assert system
-    directions = {index: _direction(text, problem.quantities[index]) for index in reversible_numbers(system)}
-    found = [(index, match) for index, match in directions.items() if match]
+    directions = {index: match for index, each in enumerate(problem.quantities) if (match := _direction(text, each))}
+    reversible = reversible_numbers(system) if directions else []
+    found = [(index, directions[index]) for index in reversible if index in directions]
     if not found or (system.query and system.query.operator is not ORD):
         return problem
     index, match = rng.choice(found)
