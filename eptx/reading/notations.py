@@ -95,6 +95,7 @@ def _root(match: re.Match[str]) -> str | None:
 
 
 _ABBREVIATIONS = {"k": 10**3, "grand": 10**3, "m": 10**6, "mn": 10**6, "mil": 10**6, "b": 10**9, "bn": 10**9}
+_RUPEE_ABBREVIATIONS = {"l": 10**5, "cr": 10**7}
 _NO_THOUSANDS_BEFORE = re.compile(
     r"\b(?:an?|run|runs|ran|running|(?:walk|jog|hik|cycl|bik|swim|rac)\w*|swam) $|[-+=(] ?$"
 )
@@ -105,7 +106,7 @@ _NO_SCALE_AFTER = re.compile(
 
 def _abbreviated(match: re.Match[str]) -> str | None:
     scale = match["scale"]
-    if re.search(_CURRENCY, before(match)):
+    if re.search(_CURRENCY, before(match)) or re.match(r" (?:dollars|euros|rupees)\b", after(match)):
         is_scale = scale.lower() not in ("m", "b") or not match["space"]
     elif scale.lower() == "grand":
         is_scale = bool(re.match(r"[.,?]|$| (?:on|for|in|an?|per|and|to|each|every|from|last|this|at)\b", after(match)))
@@ -119,6 +120,13 @@ def _abbreviated(match: re.Match[str]) -> str | None:
     else:
         is_scale = scale.lower() in ("bn", "mn") or (scale == "mil" and not after(match).startswith((" of", " thick")))
     return _shown(value_of(match["digits"]) * _ABBREVIATIONS[scale.lower()]) if is_scale else None
+
+
+def _abbreviated_rupees(match: re.Match[str]) -> str | None:
+    """Without the currency, "2.5L" is litres."""
+    if not re.search(r"(?:₹|\b(?:rs\.?|inr))\s?$", before(match)):
+        return None
+    return _shown(value_of(match["digits"]) * _RUPEE_ABBREVIATIONS[match["scale"].lower()])
 
 
 _SCALES = english.SCALES | {"lakh": 10**5, "lac": 10**5, "crore": 10**7}
@@ -236,6 +244,19 @@ def _minus(match: re.Match[str]) -> str | None:
     return None
 
 
+def _below_zero(match: re.Match[str]) -> str | None:
+    """An answer in "degrees below zero" has no sign, so then neither have the facts."""
+    if re.search(r"\bhow (?:many|far|much)\b[^.?]*\bbelow (?:zero|0)", after(match, 400)):
+        return None
+    return f"-{format_value(value_of(match['amount']))}{match['unit'] or ''}"
+
+
+def _bakers_dozen(match: re.Match[str]) -> str | None:
+    """A text that says what one is has its own number for it."""
+    is_defined = re.search(r"\b(?:12|13|twelve|thirteen)\b", before(match) + after(match))
+    return None if is_defined else "13"
+
+
 _FEET = r"['’′]"
 _INCHES = r"(?:[\"”″]|''|’’)"
 _INCH_COUNT = rf"\d{{1,2}}(?:\.\d{{1,3}}| \d/\d{{1,2}}| ?{VULGAR})?"
@@ -296,6 +317,8 @@ NOTATIONS = (
         rf"{_START}(?P<digits>{_DIGITS})(?P<space> ?)(?P<scale>{'|'.join(_ABBREVIATIONS)})\b(?![/²³])",
         _abbreviated,
     ),
+    notation(r"\d ?(?:l|cr)\b", rf"(?<![\d,])(?P<digits>{_DIGITS}) ?(?P<scale>l|cr)\b", _abbreviated_rupees),
+    notation("baker", r"\b(?:a|one) baker['’]?s dozen\b(?: of\b)?", _bakers_dozen),
     notation(
         "(?:half|quarter|fifth|tenth).{0,9}(?:illion|thousand|lakh|crore)",
         r"\b(?<!and )(?<!and a )(?:(?P<count>a|one|three|[13])[ -])?"
@@ -361,6 +384,12 @@ NOTATIONS = (
         rf"\bminus (?:(?P<digits>[$£€]?{_DIGITS})|(?={english.FRACTION}|{VULGAR})"
         rf"|(?P<words>(?>{english.CARDINAL})(?:{english.DECIMALS})?))",
         _minus,
+    ),
+    notation(
+        "below (?:zero|0)",
+        rf"{_START}(?<![-−])(?P<amount>{_AMOUNT})(?P<unit> degrees?(?: celsius| fahrenheit| [cf])?| ?[°º] ?[cf]?)?"
+        rf" below (?:zero\b|0{_END}(?! ?[°º]| degree))",
+        _below_zero,
     ),
     notation(
         rf"\d{_FEET}",

@@ -7,6 +7,9 @@ from eptx.reading.quantities import read_problem, read_quantities
 # What is typed, what the model is shown, and the values.
 REWRITTEN = [
     ("$24k, £1.5M, $3bn", "$24000, £1500000, $3000000000", "24e3 15e5 3e9"),
+    ("₹2.5L, Rs.4 cr or 2m dollars", "₹250000, Rs.40000000 or 2000000 dollars", "25e4 4e7 2e6"),
+    ("a baker's dozen of rolls", "13 rolls", "13"),
+    ("8 degrees below zero, 2.5°C below 0, ten below zero", "-8 degrees, -2.5°C, -10", "-8 -2.5 -10"),
     ("12K people, 5 grand.", "12000 people, 5000.", "12e3 5e3"),
     ("3 lakh, two crore, 1 lakh 50 thousand", "300000, 20000000, 150000", "3e5 2e7 15e4"),
     ("2 million 500 thousand or 3 hundred thousand", "2500000 or 300000", "25e5 3e5"),
@@ -42,6 +45,8 @@ ORDINARY = {
     "$5 and $6, or 7$ and 8$": "5 6 7 8",
     "3*4*5 and 2 * 3 * 4, ____": "3 4 5 2 3 4",
     "a 10K race, his 401k, 24k gold, she ran 5k": "10 401 24 5",
+    "2.5L of milk, and a baker's dozen is 13": "2.5 12 13",
+    "It is 8 below zero and falls by 3. How many degrees below zero is it?": "8 0 3 0",
     "50 - 3k = 17": "50 3 17",
     "3 500 ml bottles, 2 100-page books, on day 2 400 came": "3 500 2 100 2 400",
     "27 / 3, and $2 / 3 pens": "27 3 2 3",
