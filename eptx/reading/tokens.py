@@ -183,7 +183,8 @@ def _in_context(tokens: Sequence[Token]) -> Iterator[Token]:
         if token.text in ("x", "X") and _is_times(previous, token, following, x_count):
             token = replace(token, kind="times")
         elif token.kind == "question":
-            begins_sum = following.kind in (*BINARY, "percent") and previous.kind not in ENDS_OPERAND
+            opens_product = previous.kind == "stop" and following.text in ("x", "X")
+            begins_sum = opens_product or (following.kind in (*BINARY, "percent") and previous.kind not in ENDS_OPERAND)
             token = replace(token, kind="blank" if previous.kind in (*BINARY, "open") or begins_sum else "stop")
         elif token.kind == "colon" and (previous.end < token.start) != (token.end < following.start):
             token = replace(token, kind="stop")

@@ -34,6 +34,7 @@ ANSWERS = {
     "If xy = 12 and x - y = 0 + x - 3, find x.": "4", "Work out the value of 5a + 13 when a = 8.": "53",
     r"\begin{cases} x + y = 5 \\ x - y = 1 \end{cases}": "3 2", "What value of h makes 9(h - 4) = 63 true?": "11",
     "□ + 5 = 12": "7", "Fill in the blank: 8 × __ = 56": "7", "? - 4 = 9": "13", "☐ + ☐ = 10": "5", "3/4 = ?/8": "6",
+    "? x 6 = 42": "7",
     "7 times what is 56?": "8", "20 is what percent of 80?": "25", "15 is 30% of what number?": "50",
     "What is 3 + 4? What is 5 × 6?": "7 30", "Calculate: a) 3 + 4 b) 5 + 6": "7 11", "6 × 9 = ?\nA. 15\nB. 54": "54",
     "3 + 4 × 2를 계산하시오.": "11", "12 나누기 4는 얼마입니까?": "3", "□ 안에 알맞은 수를 구하시오. □ × 6 = 42": "7",
