@@ -13,6 +13,7 @@ from ...algebra.system import Constant, Expression, Node, Unknown, leaves
 from .lines import FRACTION, Chain, Side
 from .meanings import Meaning, apply, combined, constant, is_close
 from .reference import Reference
+from .units import UNIT_FACTORS
 
 MAX_READINGS = 24  # of one expression, whose every number may stand for several things
 _MOST_PLACES = 12
@@ -180,7 +181,8 @@ class Follower:
 
     def _convert(self, so_far: _Progress, written: Fraction, is_judged: bool) -> None:
         """Keeps the 225 of `3 x 75c = 225c = $2.25`. A sum that itself mixes units can't be checked."""
-        if so_far.side.is_result:
+        is_rescaled = any(written * each == so_far.value or written == so_far.value * each for each in UNIT_FACTORS)
+        if so_far.side.is_result or is_rescaled:
             self.record(Finding(so_far.origin, so_far.value, so_far.meanings), is_judged)
             self._remember_scaled(so_far, written)
 

@@ -203,7 +203,15 @@ class Marker:
             return self._unfinished()
         if not is_final:
             return feedback("unchecked", "this method could not be compared with the solver's: end with your answer")
+        last = self.findings[-1] if self.findings else None
+        if last and last.side.line == number and self._would_give_the_time(last):
+            return feedback("slip", f"{last.side.text} is not {times[-1]}: count the minutes again", number)
         return feedback("wrong", f"{times[-1]} is not the time that is asked for: count the minutes again", number)
+
+    def _would_give_the_time(self, finding: Finding) -> bool:
+        """Whether its sum, rightly worked, is the answer."""
+        value, answer = self.follower.value(finding.side.expression), self.reference.answers[-1].value
+        return value is not None and answer is not None and (value - answer) % HALF_DAY == 0
 
     def _says_only_the_answer(self) -> bool:
         return len(self.follower.mentions) == 1 and all(each.side.line < self.lines[-1][0] for each in self.findings)

@@ -1,5 +1,6 @@
 """Our own solution as meanings, and whether someone else's value is on the way to its answer."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,13 +13,14 @@ from ...algebra.nonlinear import Value
 from ...algebra.system import Constant, Expression, Node, Number, System, Unknown, leaves
 from ...records import Reading
 from .meanings import Meaning, Trial, apply, combined, constant, given, is_close, root_meanings
+from .units import UNIT_FACTORS
 
 _ARITHMETIC = (op.ADD, op.SUBTRACT, op.MULTIPLY, op.DIVIDE)
 _WHOLE_DIVISIONS = (op.FLOOR, op.CEIL, op.MOD)
 _SLOPE_TOLERANCE = Fraction(1, 10**4)
 _EASY_SHARES = (2, 4, 10, 20, 100)  # as divisors
 _MOST_TERMS = 32  # of one step
-_HUNDRED = Fraction(100)
+_HALF, _HUNDRED = Fraction(1, 2), Fraction(100)
 _PERCENT = re.compile(r" ?(?:%|per ?cent|퍼센트)")
 
 
@@ -104,7 +106,9 @@ class Reference:
         """The problem's percentages and fractions."""
         used = [self.quantities[index] for index in self.system.used_numbers()]
         percentages = [each.value / 100 for each in used if _PERCENT.match(self._text, each.end)]
-        return percentages + [each.value for each in used if each.value < 1 or "/" in each.text]
+        return percentages + [
+            each.value for each in used if each.value < 1 or "/" in each.text or each.value % 1 == _HALF
+        ]
 
     @cached_property
     def _constants(self) -> set[Fraction]:
@@ -134,15 +138,18 @@ class Reference:
         return [*found, constant(value), *(() if found else self._from_the_head(value))]
 
     def _from_the_head(self, value: Fraction) -> Iterator[Meaning]:
-        """One operation on two of the text's numbers, 10% of one, or its ones, as in 47 + 38 = 70 + (7 + 8)."""
+        """One operation on two of the text's numbers, 10% of one, or a piece of one."""
         needed = {number: each for number, each in self.given.items() if each.numbers <= self.needed}
         for (first, left), (second, right) in permutations(needed.items(), 2):
             for operator in _ARITHMETIC:
                 if (first < second or not operator.commutative) and apply(operator, first, second) == value:
                     yield combined(operator, left, right)
+        # 82 - 37 may be counted up from 37, by way of 40.
+        taken = [each.operands[1].value for each in self.answers if each.operator is op.SUBTRACT]
+        tens = [math.ceil(each / 10) * 10 for each in taken if each and each in needed and each > 10]
         for number, each in needed.items():
-            if number > 10 and number % 10 == value and not self._needs_algebra:
-                yield combined(op.SUBTRACT, each, constant(number - value))
+            if not self._needs_algebra:
+                yield from (piece for piece in _pieces(each, number, tens) if piece.value == value)
             if self._shares and value and number / value in _EASY_SHARES:
                 yield combined(op.DIVIDE, each, constant(number / value))
 
@@ -212,15 +219,17 @@ class Reference:
 
     def _is_one_step_from(self, meaning: Meaning, goal: Meaning) -> bool:
         is_whole = _is_whole_tree(goal, meaning)
+        if is_whole and any(each.means(goal) for each in meaning.operands):
+            return False  # the next step would only undo this one
         others = [
             each
             for each in (*self.given.values(), *self.steps)
             if each is not goal and goal not in each.parts and each.numbers <= goal.numbers
-            if each.numbers - meaning.numbers or not is_whole
         ]
         moves = [(each, meaning, other) for other in others for each in _ARITHMETIC]
         moves += [(each, other, meaning) for other in others for each in (op.SUBTRACT, op.DIVIDE)]
-        for factor in (100,) if is_whole else (2, 100):
+        moves += [(op.SUBTRACT, each, meaning) for each in goal.parts if not each.numbers]  # 180 - (72 + 41)
+        for factor in UNIT_FACTORS if is_whole else (2, *UNIT_FACTORS):
             moves += [(each, meaning, constant(factor)) for each in (op.MULTIPLY, op.DIVIDE)]
         return any(
             is_close(apply(operator, left.value, right.value), goal.value)
@@ -229,8 +238,20 @@ class Reference:
         )
 
 
+def _pieces(meaning: Meaning, number: Fraction, tens: Sequence[int]) -> Iterator[Meaning]:
+    """What mental methods make of a number: the 0.25, 25 and 125 of 1.25, or its distance from a nearby ten."""
+    if number.denominator != 1:
+        decimals = combined(op.SUBTRACT, meaning, constant(number // 1))
+        yield decimals
+        yield from (combined(op.MULTIPLY, each, constant(by)) for each in (meaning, decimals) for by in UNIT_FACTORS)
+    elif number > 10:
+        yield combined(op.SUBTRACT, meaning, constant(number // 10 * 10))
+        for ten in map(constant, tens):
+            yield from (combined(op.SUBTRACT, meaning, ten), combined(op.SUBTRACT, ten, meaning))
+
+
 def _is_whole_tree(goal: Meaning, meaning: Meaning) -> bool:
-    """Whether `goal` is plain arithmetic on no other numbers, so that going on from `meaning` would only undo it."""
+    """Whether `goal` is plain arithmetic on the numbers of `meaning` and no others."""
     return goal.numbers == meaning.numbers and all(each.operator or not each.parts for each in (goal, *goal.parts))
 
 

@@ -15,6 +15,7 @@ _UNIT_LETTERS = {
 _LONE_LETTER = r"(?:^|[=+(*-]|[a-z,:;] ) *{0} *(?:[-=+*/)]|$)"
 _TIMES_A_BRACKET = re.compile(r"(?<=[\d)])x(?=\((?![^()]*x(?![\d(])))")  # 2x(3 + 4), but not 2x(x + 4)
 _SPARE_LETTERS = "jkqwvuznJKQWVUZ"
+UNIT_FACTORS = (60, 100, 1000)
 _MEASURES = (
     (r"[$£€]|dollars?|euros?", r"¢|cents?|pence|(?<=\d)[cp]"),
     (r"years?", r"months?", r"weeks?", r"days?", r"h|hrs?|hours?", r"mins?|minutes?", r"s|secs?|seconds?"),
