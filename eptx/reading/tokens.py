@@ -66,7 +66,10 @@ _SPELLINGS = {
     "currency": r"[$£€₹₩¥]",
 }
 _SIGN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _SPELLINGS.items()), re.IGNORECASE)
-_OTHER = re.compile(rf"(?P<number>{DECIMAL})|(?P<letter>[a-zA-Z](?![a-zA-Z'’]))|(?P<word>[a-zA-Z'’]+|[가-힣]+|\S)")
+_OTHER = re.compile(
+    rf"(?P<number>{DECIMAL})|(?P<letter>(?!m[23]\b)[a-zA-Z](?![a-zA-Z'’]))"
+    r"|(?P<word>(?:[ckm]?m|in|ft|yd)[23]\b|[a-zA-Z'’]+|[가-힣]+|\S)"
+)
 # "a)" or "2)" before each of several sums.
 _PART_LABEL = re.compile(r"(?:^|(?<=\n)|(?<=[:;?] ))(?:\(?[a-h]|\d\d?)\)(?= )|(?<=[\d,.] )\(?[b-h]\)(?= \d)")
 _POWER_WORDS = {

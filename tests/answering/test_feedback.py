@@ -19,6 +19,8 @@ PROBLEMS = {
     "drive": labelled("A car goes 60 km an hour for 2.5 hours. How far does it go?", "x = 60 * 2.5"),
     "angle": labelled("Two angles of a triangle are 72 and 41 degrees. Find the third.", "x = 180 - 72 - 41"),
     "paint": labelled("Mix 4 parts yellow to 3 blue. How much paint do 18 pints of blue make?", "x = 18 / 3 * (4 + 3)"),
+    "triangle": labelled("A triangle has base 10 cm and height 6 cm. Find its area.", "x = 10 * 6 / 2"),
+    "cookies": labelled("6 children share 24 cookies. How many does each get?", "x = 24 / 6"),
     "vans": labelled("18 kids go in vans that hold 4. How many vans?", "x = ceil(18 / 4)"),
     "coat": labelled("A coat costs $80 and is 25% off. What is the price?", "x = 80 - 80 * 25 / 100"),
     "walk": labelled("15 of 60 pupils walk. What percent walk?", "x = 15 / 60 * 100"),
@@ -56,6 +58,9 @@ RIGHT = {
     "cards": ["37 + 3 = 40\n40 + 42 = 82\n3 + 42 = 45"],
     "pens": ["125 x 6 = 750\n$7.50", "125 x 6 = 750 cents", "6 x $1 = $6\n6 x 25c = $1.50\n$6 + $1.50 = $7.50"],
     "flour": ["4500 - 1200 = 3300 g\n3.3 kg", "4 - 1 = 3\n0.5 - 0.2 = 0.3\n3 + 0.3 = 3.3"],
+    "paint": ["3n = 18\nn = 6\n7n = 42"],
+    "triangle": ["10 x 6 = 60\n60 / 2 = 30 cm2", "10 x 6 / 2 = 30 m2"],
+    "cookies": ["6, 12, 18, 24\n4"],
     "drive": ["60 + 60 + 30 = 150"],
     "vans": ["18/4 = 4.5\n5 vans", "18 ÷ 4 = 4 r 2\n4 + 1 = 5", "18 ÷ 4 = 5", "5 x 4 = 20\n5 vans"],
     "coat": [

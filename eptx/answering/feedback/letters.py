@@ -25,6 +25,7 @@ class LetterFollower(Follower):
         self.waiting: list[Side] = []  # equations that don't yet settle their letters
         self._roots: list[dict[int, Fraction]] = [{}]  # each way to give the solved letters their values
         self._systems = 0
+        self._stated: set[int] = set()  # the solved letters whose value has been written down
 
     def _open(self, side: Side) -> set[int]:
         return side.letters - set(self.letters)
@@ -34,6 +35,8 @@ class LetterFollower(Follower):
         if isinstance(sides[-1].expression, Unknown) and not isinstance(sides[0].expression, Unknown):
             sides = [sides[-1], *sides[:-1]]
         solved, first = set(self._roots[0]), sides[0].expression
+        is_evaluation = len(self._roots) == 1 and not isinstance(first, Unknown)  # "3x = 27", after "x = 9"
+        unstated = solved - self._stated if is_evaluation else solved
         known = [each for each in sides[1:] if not self._open(each)]
         if isinstance(first, Unknown) and first.index not in solved and known:
             earlier = self.letters.get(first.index)
@@ -41,7 +44,7 @@ class LetterFollower(Follower):
                 known.insert(0, earlier.side)
             if finding := self.calculate(known, chain):
                 self.letters[first.index] = finding
-        elif not any(self._open(each) or each.letters & solved for each in sides):
+        elif not any(self._open(each) or each.letters & unstated for each in sides):
             self.calculate(sides, chain)
         elif len(sides) > 1:
             self._equate(sides, chain)
@@ -59,6 +62,8 @@ class LetterFollower(Follower):
         if result and isinstance(first, Unknown) and first.index in self.letters:
             meanings = self.letters[first.index].meanings
             self.record(replace(result, side=self.letters[first.index].side, meanings=meanings))
+            if result.is_worked_out and result.value == self.letters[first.index].value:
+                self._stated.add(first.index)
 
     def _settle(self) -> None:
         """Checks each waiting equation whose letters are known, and solves any that settle theirs."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 from typing import TypedDict
 
 from ...algebra.infix import CLOCK, HALF_DAY, format_value, minutes
@@ -116,9 +117,15 @@ class Marker:
     def _is_stated(self, answer: Meaning) -> bool:
         return any(self._states(each, answer) for each in self.follower.mentions)
 
+    def _counts_in_steps(self, line: int) -> bool:
+        """Whether the line is a list such as 6, 12, 18."""
+        values = [value for each in self.follower.mentions if each.line == line for value in self._values(each)]
+        return len(values) > 2 and len({later - earlier for earlier, later in pairwise(values)}) == 1
+
     def _stray_mention(self) -> Side | None:
         """A closing number that is neither a value of a sound solution nor one from the text or the working."""
-        mentions, ending = self.follower.mentions, self.lines[-1][1]
+        mentions = [each for each in self.follower.mentions if not self._counts_in_steps(each.line)]
+        ending = self.lines[-1][1]
         is_bare = len(mentions) == 1 and (len(ending.split()) <= _BARE_ANSWER_WORDS or _CONCLUSION.match(ending))
         for side in mentions if not mixes_units(ending) else ():  # "2 feet 3 inches" is neither 2 nor 3
             values = self._values(side)

@@ -41,9 +41,11 @@ def _operands(expression: Expression, operator: op.Operator) -> list[Expression]
     return [expression]
 
 
-def _percent_parts(system: System) -> Iterator[Expression]:
-    """`80 * 25` in `80 * 25 / 100` and `15 / 60` in `15 / 60 * 100`, which are nothing that the story has."""
+def _meaningless_parts(system: System) -> Iterator[Expression]:
+    """What is nothing in the story: `80 * 25` in `80 * 25 / 100`, `15 / 60` in `15 / 60 * 100`, a formula's `1 / 2`."""
     for node in system.nodes():
+        if node.operator is op.DIVIDE and node.left == Constant(Fraction(1)) and isinstance(node.right, Constant):
+            yield node
         inner = node.left
         is_scaled = isinstance(inner, Node) and {node.operator, inner.operator} == {op.MULTIPLY, op.DIVIDE}
         if is_scaled and node.right == Constant(Fraction(100)):
@@ -62,7 +64,7 @@ class Page:
         self.phrases = phrases
         self.steps: list[Step] = []
         self.found: dict[Expression, Number] = {}  # the steps and unknowns that have had their line
-        self._inline = (set(system.nodes()) - set(worked_steps(system))) | set(_percent_parts(system))
+        self._inline = (set(system.nodes()) - set(worked_steps(system))) | set(_meaningless_parts(system))
         self._names = {each: respell(each.name) for each in system.nodes() if each.name}
 
     def open_unknowns(self, expression: Expression) -> list[Unknown]:
