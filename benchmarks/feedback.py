@@ -2,12 +2,16 @@
 
 python benchmarks/feedback.py              # the label stands in for the solver's solution, so no model runs
 python benchmarks/feedback.py --pipeline   # through the shipped model, whose own mistakes count too
+python benchmarks/feedback.py --gsm8k DIR  # marks the solutions that people wrote for GSM8K's dev problems instead
 """
 
 import argparse
+import json
 import random
+import re
 import time
 from collections import Counter, defaultdict
+from pathlib import Path
 
 from transformers import pipeline
 from workings import Working, workings
@@ -34,6 +38,17 @@ def by_label(problem: Problem, working: Working) -> Feedback:
     return feedback_on(working.text, Verdict(prediction, best, "solved", problem.asked, answers), Wording((), ()))
 
 
+def by_people(data_dir: Path) -> list[tuple[Problem, Working]]:
+    """They count as sound, though a few have typing mistakes."""
+    lines = (data_dir / "gsm8k/grade_school_math/data/train.jsonl").read_bytes().splitlines()
+    cases = []
+    for problem in load_problems("gsm8k", "dev", data_dir):
+        solution = json.loads(lines[int(problem.id.removeprefix("train-")) - 1])["answer"]
+        text = re.sub("<<.*?>>", "", solution).replace("####", "Answer:")
+        cases.append((problem, Working("as people wrote it", text, "right")))
+    return [each for each in cases if each[0].system]
+
+
 def report(cases: list[tuple[Problem, Working]], found: list[Feedback]) -> None:
     counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for (_, working), feedback in zip(cases, found, strict=True):
@@ -54,12 +69,18 @@ def main() -> None:
     parser.add_argument("datasets", nargs="*", default=DATASETS, help="or label files")
     parser.add_argument("--split", default="dev")
     parser.add_argument("--limit", type=int, help="problems from each data set")
+    parser.add_argument("--gsm8k", type=Path, metavar="DIR", help="holds a copy of gsm8k")
     parser.add_argument("--pipeline", action="store_true")
     parser.add_argument("--show", action="store_true", help="print each working that gets another verdict")
     arguments = parser.parse_args()
 
-    problems = [each for name in arguments.datasets for each in load_problems(name, arguments.split)[: arguments.limit]]
-    cases = [(problem, each) for problem in problems for each in workings(problem, random.Random(problem.id))]
+    if arguments.gsm8k:
+        cases = by_people(arguments.gsm8k)
+    else:
+        sets = [load_problems(name, arguments.split)[: arguments.limit] for name in arguments.datasets]
+        cases = [
+            (each, working) for group in sets for each in group for working in workings(each, random.Random(each.id))
+        ]
     start = time.perf_counter()
     if arguments.pipeline:
         results = pipeline("math-explain")([each.text for each, _ in cases], work=[each.text for _, each in cases])

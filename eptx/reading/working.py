@@ -62,7 +62,8 @@ def _runs(tokens: Iterator[Token]) -> Iterator[list[Token]]:
     run: list[Token] = []
     depth = 0
     for token in (*tokens, Token("stop", "", 0, 0)):
-        is_joint = token.kind in ("of", "equals") and not run  # "total = 36"
+        is_verb = token.kind in ("plus", "minus") and token.text.endswith(("by", "away"))
+        is_joint = (is_verb or token.kind in ("of", "equals")) and not run  # "total = 36", "it decreased by 3 x 4"
         if not is_joint and (token.kind in _IN_MATHS or (depth > 0 and token.kind == "and")):
             run.append(token)
             depth += (token.kind == "open") - (token.kind == "close")

@@ -21,6 +21,8 @@ PROBLEMS = {
     "paint": labelled("Mix 4 parts yellow to 3 blue. How much paint do 18 pints of blue make?", "x = 18 / 3 * (4 + 3)"),
     "triangle": labelled("A triangle has base 10 cm and height 6 cm. Find its area.", "x = 10 * 6 / 2"),
     "cookies": labelled("6 children share 24 cookies. How many does each get?", "x = 24 / 6"),
+    "budget": labelled("A town spends half of $32 million. How much is that?", "x = 32000000 / 2"),
+    "purse": labelled("Lucy spent 1/4 of her money and has $15 left. What had she?", "x = 15 / (1 - 1/4)"),
     "vans": labelled("18 kids go in vans that hold 4. How many vans?", "x = ceil(18 / 4)"),
     "coat": labelled("A coat costs $80 and is 25% off. What is the price?", "x = 80 - 80 * 25 / 100"),
     "walk": labelled("15 of 60 pupils walk. What percent walk?", "x = 15 / 60 * 100"),
@@ -53,6 +55,8 @@ RIGHT = {
         "x/2 + 3 = 16\nx/2 = 13\nx = 26",
         "1) 16 - 3 = 13\n2) 13 * 2 = 26\ncheck: 26/2 = 13",
         "$26",
+        "It decreased by 3 x 2 = 6\n32 - 6 = 26",
+        "16 - 3 = 13\n13 x 2 = 26 on the 7th day\nAnswer: 26",
     ],
     "sum": ["47 + 38 = 85 times", "40 + 30 = 70\n7 + 8 = 15\n70 + 15 = 85", "47 + 40 = 87\n87 - 2 = 85"],
     "cards": ["37 + 3 = 40\n40 + 42 = 82\n3 + 42 = 45"],
@@ -61,6 +65,8 @@ RIGHT = {
     "paint": ["3n = 18\nn = 6\n7n = 42"],
     "triangle": ["10 x 6 = 60\n60 / 2 = 30 cm2", "10 x 6 / 2 = 30 m2"],
     "cookies": ["6, 12, 18, 24\n4"],
+    "budget": ["32 / 2 = $16 million"],
+    "purse": ["1 - 1/4 = 3/4\n3/4 = $15\n1/4 = 15 / 3 = 5\n5 x 4 = 20"],
     "drive": ["60 + 60 + 30 = 150"],
     "vans": ["18/4 = 4.5\n5 vans", "18 ÷ 4 = 4 r 2\n4 + 1 = 5", "18 ÷ 4 = 5", "5 x 4 = 20\n5 vans"],
     "coat": [
@@ -73,10 +79,15 @@ RIGHT = {
     "walk": ["15/60 = 0.25 = 25%", "15/60 x 100 = 25%"],
     "cake": ["1 1/2 ÷ 2 = 3/4", "3/2 x 1/2 = 3/4 cup"],
     "share": ["10 ÷ 3 = $3.33", "10/3 = 3 1/3"],
-    "change": ["3 x 75c = 225c = $2.25\n$5 - $2.25 = $2.75", "3 x 75 = 225\n500 - 225 = 275 cents"],
+    "change": [
+        "3 x 75c = 225c = $2.25\n$5 - $2.25 = $2.75",
+        "3 x 0.75 = 2.25\n5 - 2.25 = 2.75",
+        "3 x 75 = 225\n500 - 225 = 275 cents",
+    ],
     "room": ["3m + 4m = 7m\n7m x 2 = 14m", "P = 2(l + w)\nP = 2(3 + 4) = 14 m", "3 + 4 + 3 + 4 = 14"],
     "two": [
         "55 + 15 = 70\n70 / 2 = 35",
+        "L + L - 15 = 55\n2L = 70\nL = 35",
         "s + h = 55\ns - h = 15\n2s = 70\ns = 35",
         "n + n + 15 = 55\n2n = 40\nn = 20\n20 + 15 = 35",
         "35 + 20 = 55\n35 - 20 = 15\nAnswer: 35",
@@ -85,7 +96,7 @@ RIGHT = {
     "film": ["3:10 + 45 = 3:55", "10 + 45 = 55\n3:55 pm"],
     "bells": ["4, 8, 12\n6, 12\n12 minutes"],
     "cranes": ["18 x 2 = 36\n36 > 33 so Gus folded the most"],
-    "maths": ["3x = 15\nx = 5", "3x = 20 - 5 = 15\nx = 15/3 = 5"],
+    "maths": ["3x = 15\nx = 5", "Dividing by 1 gives 3x = 15\nx = 5", "3x = 20 - 5 = 15\nx = 15/3 = 5"],
 }
 
 
@@ -137,6 +148,7 @@ def test_any_sound_method_is_right(name, work):
         ("vans", "18/4 = 4.5", "unfinished", None, "round"),
         ("two", "x + y = 55", "unfinished", None, "so far"),
         ("cranes", "Gus: 18 x 2 = 36", "unfinished", None, "which one"),
+        ("eggs", "16 + 2 = 18\n3 * 3 = 9\n18 + 9 - 1 = 26", "unchecked", None, "could not be compared"),
         ("eggs", "no idea", "unchecked", None, "could be read"),
         ("eggs", "16 - (3 = 13", "unchecked", None, "line 1 could not be read"),
         ("eggs", "16 - 3 = 13\n" * 400, "unchecked", None, "4000 characters"),

@@ -122,6 +122,8 @@ class Follower:
 
     def calculate(self, sides: Sequence[Side], chain: Chain, is_judged: bool = True) -> Finding | None:
         """Follows `4 x 9 = 36`, `2 * (3 + 4) = 2 * 7 = 14` or the running `4 x 9 = 36 - 7 = 29`, to its last value."""
+        if len(sides) > 1 and self._names_a_share(*sides[:2]):
+            sides = sides[1:]
         if all(each.is_number for each in sides) or (len(sides) == 1 and sides[0].is_result):
             return self._mention(sides[-1], is_judged)
         if sides[0].is_number:  # 26 = 13 x 2
@@ -147,7 +149,7 @@ class Follower:
                 continue
             if self._agrees(written, so_far, chain):
                 self._remember(so_far.value, so_far.meanings)  # unrounded
-            elif chain.converts:
+            elif chain.converts or (side.text.endswith("million") and written == so_far.value * 10**6):
                 self._convert(so_far, written, is_judged)
                 return self._mention(sides[-1], is_judged)
             else:
@@ -160,6 +162,11 @@ class Follower:
             self._remember_scaled(so_far, so_far.side.percentage)
             self._mention(so_far.side, is_judged)
         return finding
+
+    def _names_a_share(self, share: Side, amount: Side) -> bool:
+        """`3/4 = $15` says what three quarters come to."""
+        part, value = self.value(share.expression), self.value(amount.expression)
+        return share.is_result and part is not None and self.reference.is_share(part) and (value or 0) > 1
 
     def _carried(self, so_far: _Progress, side: Side, written: Fraction, chain: Chain) -> Fraction | None:
         """The result so far, right or wrong, if `side` runs on from it and is not the same sum in another form."""

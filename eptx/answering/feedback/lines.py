@@ -13,7 +13,8 @@ from .units import mixes_units, with_plain_letters
 FRACTION = "fraction"  # the name of a division that was typed like a number: 3/4
 _TIGHT_DIVISION = re.compile(r"(?<![\d.,/])(\d{1,100})( ?/ ?)([1-9]\d{0,99})(?![\d/]|[.,]\d)")
 _IS = re.compile(
-    r"((?:[-+*/x×÷−]|plus|minus|times|away|by|of) ?[$£€]?[\d.,/]+(?: [a-z]+)? )(is|makes|gives|leaves)(?= [$£€]?\d)"
+    r"((?:[-+*/x×÷−]|plus|minus|times|away|by|of) ?[$£€]?[\d.,/]+(?: [a-z]+)? )(is|makes|gives|leaves)"
+    r"(?= [$£€]?\d(?!\d*[a-z] ?[-+=]))"  # but "multiplying by 20 gives 8p = 5p + 3000" is prose
 )
 _BULLET = re.compile(r"^\s*[-*•–>]\s+(?=.*=)")
 _REMAINDER = re.compile(r"(?<=\d),? ?(?:with (?:a )?)?(?:r|rem|remainder)\.? ?(?:of )?(\d{1,100})\b", re.IGNORECASE)

@@ -19,6 +19,7 @@ from .units import mixes_units
 
 _CENTS = re.compile(r"cents?\b|pence\b|¢|\d ?[cp]\b")
 _BARE_ANSWER_WORDS = 3
+_TOO_MANY_FOR_CHANCE = 3  # sums
 _TIME = re.compile(CLOCK, re.IGNORECASE)
 _CONCLUSION = re.compile(r".*(?:\b(?:so|therefore|answer|ans)\b|[∴→⇒]|답)", re.IGNORECASE)
 _COMPARES = re.compile(r"\b(?:most|more|least|less|fewer|wins?|won|first|last|\w+est|than)\b|가장|제일", re.IGNORECASE)
@@ -32,6 +33,10 @@ class Feedback(TypedDict):
 
 def feedback(verdict: str, message: str, line: int | None = None) -> Feedback:
     return {"verdict": verdict, "line": line, "message": message}
+
+
+def _not_compared(finding: Finding) -> Feedback:
+    return feedback("unchecked", f"line {finding.side.line} could not be compared with the solver's method")
 
 
 @dataclass(frozen=True)
@@ -125,7 +130,10 @@ class Marker:
     def _stray_mention(self) -> Side | None:
         """A closing number that is neither a value of a sound solution nor one from the text or the working."""
         mentions = [each for each in self.follower.mentions if not self._counts_in_steps(each.line)]
-        ending = self.lines[-1][1]
+        last_line, ending = self.lines[-1]
+        closing = [each for each in mentions if each.line == last_line]
+        if any(self._states(side, answer) for side in closing for answer in self.reference.answers):
+            mentions = closing  # the "2nd stop" of an earlier line is no answer
         is_bare = len(mentions) == 1 and (len(ending.split()) <= _BARE_ANSWER_WORDS or _CONCLUSION.match(ending))
         for side in mentions if not mixes_units(ending) else ():  # "2 feet 3 inches" is neither 2 nor 3
             values = self._values(side)
@@ -151,7 +159,7 @@ class Marker:
             if not any(stated) and not self.slips and (other := self._other_answer()):
                 return self._wrong_answer(other)
         elif self._astray:
-            return self._wrong_step(self._astray)
+            return self._other_method(self._astray) or self._wrong_step(self._astray)
         elif self.findings and any(self._is_value_of(self.findings[-1].value, each) for each in answers):
             last = self.findings[-1]
             if last.is_worked_out and not self._is_step(last) and not any(stated):
@@ -163,6 +171,13 @@ class Marker:
         if all(place is not None or is_stated for place, is_stated in zip(reached, stated, strict=True)):
             return self._right()
         return self._unfinished()
+
+    def _other_method(self, astray: Finding) -> Feedback | None:
+        """Several sums seldom reach the answer by chance, so they may rest on a fact that our equations don't show."""
+        ends_right = any(self._is_value_of(self.findings[-1].value, each) for each in self.reference.answers)
+        if self.slips or len(self.findings) < _TOO_MANY_FOR_CHANCE or not ends_right:
+            return None
+        return _not_compared(astray)
 
     def _other_answer(self) -> Side | None:
         """A closing line that gives one of the working's other results as the answer."""
@@ -245,9 +260,7 @@ class Marker:
             message = f"it is not {choice}: compare them all again, and check which one the question asks for"
             return feedback("wrong", message, self.lines[-1][0])
         if self._astray and self.reference.has_method:
-            return feedback(
-                "unchecked", f"line {self._astray.side.line} could not be compared with the solver's method"
-            )
+            return _not_compared(self._astray)
         if choice:
             return self._right()
         return feedback("unfinished", "nothing is wrong so far: now say which one the question asks for")

@@ -121,6 +121,10 @@ class Reference:
         halving = {Fraction(2)} if self._needs_algebra else set()
         return own | repeated | terms | exponents | halving | {Fraction(1), _HUNDRED}
 
+    def is_share(self, value: Fraction) -> bool:
+        """3/7 or 1/7, in a problem about sevenths."""
+        return value < 1 and any(each.denominator == value.denominator for each in self._shares)
+
     def could_be_meant(self, value: Fraction) -> bool:
         return value in self.given or value in self._constants or any(each.value == value for each in self.steps)
 
@@ -239,12 +243,14 @@ class Reference:
 
 
 def _pieces(meaning: Meaning, number: Fraction, tens: Sequence[int]) -> Iterator[Meaning]:
-    """What mental methods make of a number: the 0.25, 25 and 125 of 1.25, or its distance from a nearby ten."""
+    """What mental methods make of a number: its decimals, itself in another unit, or its distance from a ten."""
     if number.denominator != 1:
         decimals = combined(op.SUBTRACT, meaning, constant(number // 1))
         yield decimals
         yield from (combined(op.MULTIPLY, each, constant(by)) for each in (meaning, decimals) for by in UNIT_FACTORS)
-    elif number > 10:
+        return
+    yield from (combined(op.DIVIDE, meaning, constant(by)) for by in UNIT_FACTORS if number % by or by > 1000)
+    if number > 10:
         yield combined(op.SUBTRACT, meaning, constant(number // 10 * 10))
         for ten in map(constant, tens):
             yield from (combined(op.SUBTRACT, meaning, ten), combined(op.SUBTRACT, ten, meaning))

@@ -7,6 +7,9 @@ _UNIT_LETTERS = {
     "m": r"met(?:er|re)|minute|mile|\d ?[ck]?m\b",
     "g": r"gram|gallon|\d ?k?g\b",
     "l": r"lit(?:er|re)|\d ?m?l\b",
+    "L": r"lit(?:er|re)|\d ?m?l\b",
+    "C": r"celsius|degree|°",
+    "F": r"fahrenheit|degree|°",
     "h": r"hour|\d ?hr?s?\b",
     "s": r"second|\d ?s(?:ec)?\b",
     "p": r"£|pence|\dp\b",
@@ -15,7 +18,7 @@ _UNIT_LETTERS = {
 _LONE_LETTER = r"(?:^|[=+(*-]|[a-z,:;] ) *{0} *(?:[-=+*/)]|$)"
 _TIMES_A_BRACKET = re.compile(r"(?<=[\d)])x(?=\((?![^()]*x(?![\d(])))")  # 2x(3 + 4), but not 2x(x + 4)
 _SPARE_LETTERS = "jkqwvuznJKQWVUZ"
-UNIT_FACTORS = (60, 100, 1000)
+UNIT_FACTORS = (60, 100, 1000, 10**6)
 _MEASURES = (
     (r"[$£€]|dollars?|euros?", r"¢|cents?|pence|(?<=\d)[cp]"),
     (r"years?", r"months?", r"weeks?", r"days?", r"h|hrs?|hours?", r"mins?|minutes?", r"s|secs?|seconds?"),
